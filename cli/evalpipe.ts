@@ -1,0 +1,26 @@
+#!/usr/bin/env node
+import { CommanderError } from 'commander';
+import { hasCode, InputError } from '../lib/errors.ts';
+import { EXIT } from './exit-codes.ts';
+import { tell } from './output.ts';
+import { createProgram } from './program.ts';
+
+// A reader such as `head` may close the pipe early.
+process.stdout.on('error', (error) => {
+  if (!hasCode(error, 'EPIPE')) throw error;
+  process.exit();
+});
+
+try {
+  await createProgram().parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? EXIT.ok : EXIT.badInput;
+  } else if (error instanceof InputError) {
+    tell(`error: ${error.message}`);
+    process.exitCode = EXIT.badInput;
+  } else {
+    console.error(error);
+    process.exitCode = EXIT.incomplete;
+  }
+}

@@ -1,0 +1,18 @@
+import { Command } from 'commander';
+import { VERSION } from '../lib/package.ts';
+import { addDecidingCommands } from './groups/deciding.ts';
+import { addReadingCommands } from './groups/reading.ts';
+import { addRunningCommands } from './groups/running.ts';
+
+/** groups/ declares the commands and imports nothing heavy, so `--help` is instant. Each loads its file in commands/ when run. */
+export function createProgram(): Command {
+  const program = new Command('evalpipe')
+    .description('Finds the cheapest Claude prompt and model that is good enough, and checks that it still is.')
+    .version(VERSION)
+    .showSuggestionAfterError()
+    .exitOverride();
+  addRunningCommands(program);
+  addReadingCommands(program);
+  addDecidingCommands(program);
+  return program;
+}

@@ -1,0 +1,20 @@
+/** The input or the set-up is unusable. The message names the place and the fix; commands print it and exit 2. */
+export class InputError extends Error {
+  override name = 'InputError';
+}
+
+/**
+ * Ends a result's work with no verdict, because the run is stopping or the reply is still to come in a batch.
+ * Code that turns exceptions into errors must let this one through.
+ */
+export class Interruption extends Error {
+  override name = 'Interruption';
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+export function hasCode(error: unknown, code: string): boolean {
+  return error instanceof Error && 'code' in error && error.code === code;
+}

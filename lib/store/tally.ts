@@ -1,0 +1,58 @@
+import { keys } from './layout.ts';
+import { readJson, type Store } from './store.ts';
+
+/** How far a shard, or a whole run, has come. */
+export interface Tally {
+  generated: number;
+  done: number;
+  passed: number;
+  errors: number;
+  /** Calls answered by a stored reply. */
+  reused: number;
+  /** Calls paid for. */
+  calls: number;
+  spentUsd: number;
+  /** Paid calls that `spentUsd` leaves out, because their price is unknown. */
+  unpricedCalls: number;
+  /** Reserved under a budget for calls whose reply never reached the journal. */
+  possiblyBilledUsd: number;
+}
+
+/** Written after a shard's tables, with the size of the journal that they were made from. */
+export type StoredTally = Tally & { journalBytes: number };
+
+export function emptyTally(): Tally {
+  return {
+    generated: 0,
+    done: 0,
+    passed: 0,
+    errors: 0,
+    reused: 0,
+    calls: 0,
+    spentUsd: 0,
+    unpricedCalls: 0,
+    possiblyBilledUsd: 0,
+  };
+}
+
+export function sumTallies(tallies: Iterable<Tally>): Tally {
+  const total = emptyTally();
+  const fields = Object.keys(total) as (keyof Tally)[];
+  for (const tally of tallies) {
+    for (const field of fields) total[field] += tally[field];
+  }
+  return total;
+}
+
+/** By shard. */
+export async function readTallies(store: Store, runId: string): Promise<Map<number, StoredTally>> {
+  const shards = (await store.children(keys.tallies(runId))).map((name) => Number.parseInt(name, 10));
+  const tallies = new Map<number, StoredTally>();
+  await Promise.all(
+    shards.map(async (shard) => {
+      const tally = await readJson<StoredTally>(store, keys.tally(runId, shard));
+      if (tally) tallies.set(shard, tally);
+    }),
+  );
+  return tallies;
+}

@@ -1,0 +1,5 @@
+// No test, and no process that a test starts, may see this machine's keys or reach its services.
+for (const name of Object.keys(process.env)) {
+  if (/^(ANTHROPIC_|AWS_|TEMPORAL_|GITHUB_|GH_|EVALPIPE_STORE)|^(https?|all)_proxy$/i.test(name))
+    delete process.env[name];
+}
