@@ -44,6 +44,8 @@ export const TABLES = {
   results: {
     ...ofResult,
     output: 'text?',
+    /** What the model wrote, where a transform changed it. */
+    raw_output: 'text?',
     status: 'text',
     score: 'number?',
     reason: 'text?',

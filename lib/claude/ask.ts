@@ -1,3 +1,4 @@
+import type { CallFailure } from '../../schemas/journal.ts';
 import type { Message, MessageRequest } from '../../schemas/messages.ts';
 
 export interface Question {
@@ -8,16 +9,13 @@ export interface Question {
   isUsable?: (message: Message) => boolean;
   /** Tells apart identical requests that must each get their own reply, such as a hook's votes. */
   occurrence?: number;
+  /** Passes over a stored reply that came from a batch, which has no latency. */
+  needsLatency?: boolean;
   /** Headers that change the reply, such as `anthropic-beta`. */
   headers?: Record<string, string>;
 }
 
-/** A call that ended without a reply: refused by the API, or out of tries. */
-export interface CallFailure {
-  status: number | null;
-  type: string;
-  message: string;
-}
+export type { CallFailure };
 
 /** After three unusable replies, `message` is the last of them. */
 export type Answer = { message: Message } | { failure: CallFailure };

@@ -2,8 +2,10 @@ import type { TableName } from '../../schemas/tables.ts';
 
 const padded = (shard: number): string => String(shard).padStart(6, '0');
 
-/** Where everything about a run is kept. */
+/** Where everything is kept. */
 export const keys = {
+  replies: 'replies',
+  reply: (callKey: string): string => `replies/${callKey.slice(0, 2)}/${callKey}.json`,
   runs: 'runs',
   run: (runId: string): string => `runs/${runId}`,
   record: (runId: string): string => `runs/${runId}/run.json`,
@@ -17,5 +19,9 @@ export const keys = {
   table: (runId: string, table: TableName): string => `runs/${runId}/${table}`,
   tablePart: (runId: string, table: TableName, shard: number): string =>
     `runs/${runId}/${table}/${padded(shard)}.parquet`,
+  wanted: (runId: string, shard: number): string => `runs/${runId}/wanted/${padded(shard)}.json`,
+  batches: (runId: string): string => `runs/${runId}/batches`,
+  batch: (runId: string, nonce: string): string => `runs/${runId}/batches/${nonce}.json`,
+  batchItems: (runId: string, nonce: string): string => `runs/${runId}/batch-items/${nonce}.json`,
   summary: (runId: string): string => `runs/${runId}/summary.json`,
 };

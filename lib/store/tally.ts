@@ -19,7 +19,12 @@ export interface Tally {
 }
 
 /** Written after a shard's tables, with the size of the journal that they were made from. */
-export type StoredTally = Tally & { journalBytes: number };
+export type StoredTally = Tally & { journalBytes: number; session: number };
+
+/** What counts against a budget. */
+export function committedUsd(tally: Tally): number {
+  return tally.spentUsd + tally.possiblyBilledUsd;
+}
 
 export function emptyTally(): Tally {
   return {

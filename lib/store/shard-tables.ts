@@ -1,0 +1,134 @@
+import type { OutputEntry, ReplyEntry, ResultId, VerdictEntry } from '../../schemas/journal.ts';
+import type { Json } from '../../schemas/json.ts';
+import type { Run } from '../../schemas/run.ts';
+import type { Row } from '../../schemas/tables.ts';
+import { tokensOf } from '../claude/cost.ts';
+import { resultsOf } from '../run/results.ts';
+import { Journal } from './journal.ts';
+import { keys } from './layout.ts';
+import { writeTablePart } from './parquet.ts';
+import { readPlan, readShard } from './runs.ts';
+import { type Store, writeJson } from './store.ts';
+import { readTallies, type StoredTally } from './tally.ts';
+
+/** Writes a shard's Parquet from its journal. Doing so again is harmless. */
+export async function writeShardTables(
+  store: Store,
+  run: Run,
+  { shard, results, journal }: { shard: number; results: ResultId[]; journal: Journal },
+): Promise<StoredTally> {
+  const tally = { ...journal.tally(), journalBytes: journal.bytes, session: run.session };
+  const verdicts = results.map((result) => journal.verdictOf(result)).filter((verdict) => verdict !== undefined);
+  const resultRows = verdicts.map((verdict) => resultRow(run, shard, verdict, journal.outputOf(verdict.result)));
+  const gradeRows = verdicts.flatMap((verdict) => gradeRowsOf(run, verdict));
+  const callRows = journal.replies.map((reply) => callRow(run, reply));
+
+  await Promise.all([
+    writeTablePart(store, { runId: run.id, table: 'results', shard }, resultRows),
+    writeTablePart(store, { runId: run.id, table: 'grades', shard }, gradeRows),
+    writeTablePart(store, { runId: run.id, table: 'calls', shard }, callRows),
+  ]);
+  await writeJson(store, keys.tally(run.id, shard), tally);
+  return tally;
+}
+
+/** Rewrites the tables of each shard whose journal has grown since, as after a crash. Returns the tallies by shard. */
+export async function refreshTables(store: Store, run: Run): Promise<Map<number, StoredTally>> {
+  const tallies = await readTallies(store, run.id);
+  const plan = await readPlan(store, run.id);
+  for (const [shard, bytes] of await journalSizes(store, run.id)) {
+    if (bytes === (tallies.get(shard)?.journalBytes ?? 0)) continue;
+    const journal = await Journal.read(store, keys.journal(run.id, shard));
+    const results = (await readShard(store, run.id, shard)).flatMap((item) => resultsOf(plan, item));
+    // Nothing was tried again here, so the shard's errors must not look like this session's.
+    tallies.set(shard, await writeShardTables(store, { ...run, session: 0 }, { shard, results, journal }));
+  }
+  return tallies;
+}
+
+async function journalSizes(store: Store, runId: string): Promise<Map<number, number>> {
+  const sizes = new Map<number, number>();
+  for (const { key, size } of await store.files(keys.journals(runId))) {
+    const shard = Number(key.split('/').at(-2));
+    sizes.set(shard, (sizes.get(shard) ?? 0) + size);
+  }
+  return sizes;
+}
+
+function resultRow(run: Run, shard: number, verdict: VerdictEntry, generation?: OutputEntry): Row<'results'> {
+  const { result } = verdict;
+  const written = generation?.error === null ? asText(generation.output) : null;
+  const graded = verdict.transformed === undefined ? written : asText(verdict.transformed);
+  return {
+    run_id: run.id,
+    simulated: run.simulated,
+    case_id: result.caseId,
+    prompt: result.prompt,
+    model: result.model,
+    repeat: result.repeat,
+    output: graded,
+    raw_output: graded === written ? null : written,
+    status: verdict.status,
+    score: verdict.score,
+    reason: verdict.reason,
+    cost_usd: generation ? generation.costUsd : 0,
+    judge_cost_usd: verdict.judgeCostUsd,
+    latency_ms: generation?.latencyMs ?? null,
+    input_tokens: generation?.inputTokens ?? null,
+    output_tokens: generation?.outputTokens ?? null,
+    stop_reason: generation?.stopReason ?? null,
+    cached: generation?.cached ?? false,
+    shard,
+  };
+}
+
+function gradeRowsOf(run: Run, { result, grades }: VerdictEntry): Row<'grades'>[] {
+  return grades.map((grade) => ({
+    run_id: run.id,
+    simulated: run.simulated,
+    case_id: result.caseId,
+    prompt: result.prompt,
+    model: result.model,
+    repeat: result.repeat,
+    grader: grade.grader,
+    parent: grade.parent,
+    type: grade.type,
+    judged: grade.judged,
+    weight: grade.weight,
+    status: grade.status,
+    score: grade.score,
+    scale_min: grade.scale?.[0] ?? null,
+    scale_max: grade.scale?.[1] ?? null,
+    reason: grade.reason,
+    expected: grade.expected,
+  }));
+}
+
+function callRow(run: Run, { result, message, ...reply }: ReplyEntry): Row<'calls'> {
+  const tokens = message.usage ? tokensOf(message.usage) : undefined;
+  return {
+    run_id: run.id,
+    simulated: run.simulated,
+    purpose: reply.purpose,
+    model: reply.model,
+    case_id: result?.caseId ?? null,
+    prompt: result?.prompt ?? null,
+    candidate_model: result?.model ?? null,
+    repeat: result?.repeat ?? null,
+    input_tokens: tokens?.input ?? null,
+    output_tokens: tokens?.output ?? null,
+    thinking_tokens: message.usage?.output_tokens_details?.thinking_tokens ?? null,
+    cache_read_tokens: tokens?.cacheRead ?? null,
+    cache_write_5m_tokens: tokens?.cacheWrite5m ?? null,
+    cache_write_1h_tokens: tokens?.cacheWrite1h ?? null,
+    tier: reply.tier,
+    cost_usd: reply.costUsd,
+    latency_ms: reply.latencyMs,
+    stop_reason: message.stop_reason ?? null,
+    called_at: new Date(reply.at),
+  };
+}
+
+function asText(value: Json): string {
+  return typeof value === 'string' ? value : JSON.stringify(value);
+}

@@ -1,0 +1,39 @@
+import type { Stop } from './run.ts';
+
+export interface ShardSize {
+  results: number;
+  bytes: number;
+}
+
+export interface ShardIndex {
+  shards: ShardSize[];
+  /** In the order of the plan's candidates. */
+  resultsByCandidate: number[];
+}
+
+export interface PendingShard extends ShardSize {
+  shard: number;
+  /** What it has been billed, or may have been. */
+  committedUsd: number;
+}
+
+/** The most that a shard may have been billed when an activity ends, counting what it was billed before. */
+export interface Ceiling {
+  usd: number;
+  /** No other shard holds any of the budget, so running out here ends the run. */
+  isLast: boolean;
+}
+
+/** What one activity is asked to do. */
+export interface ShardTask {
+  runId: string;
+  shard: number;
+  ceiling: Ceiling | null;
+}
+
+export interface ShardReport {
+  committedUsd: number;
+  /** Calls noted for the next batch. */
+  waiting: number;
+  stop: Stop | null;
+}
