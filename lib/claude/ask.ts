@@ -7,6 +7,8 @@ export interface Question {
   region?: string;
   /** A reply that fails this is billed and kept, but asked for again (three tries in all) and never reused. */
   isUsable?: (message: Message) => boolean;
+  /** A reply that fails this is not asked for again now, but `resume` and later runs buy a new one. */
+  isWorthKeeping?: (message: Message) => boolean;
   /** Tells apart identical requests that must each get their own reply, such as a hook's votes. */
   occurrence?: number;
   /** Passes over a stored reply that came from a batch, which has no latency. */

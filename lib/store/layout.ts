@@ -19,7 +19,9 @@ export const keys = {
   table: (runId: string, table: TableName): string => `runs/${runId}/${table}`,
   tablePart: (runId: string, table: TableName, shard: number): string =>
     `runs/${runId}/${table}/${padded(shard)}.parquet`,
-  wanted: (runId: string, shard: number): string => `runs/${runId}/wanted/${padded(shard)}.json`,
+  allWanted: (runId: string): string => `runs/${runId}/wanted`,
+  wanted: (runId: string, stage: string, shard: number): string =>
+    `runs/${runId}/wanted/${stage}-${padded(shard)}.json`,
   batches: (runId: string): string => `runs/${runId}/batches`,
   batch: (runId: string, nonce: string): string => `runs/${runId}/batches/${nonce}.json`,
   batchItems: (runId: string, nonce: string): string => `runs/${runId}/batch-items/${nonce}.json`,

@@ -1,0 +1,106 @@
+import { randomBytes } from 'node:crypto';
+import type { BatchItem, BatchRecord } from '../../../schemas/batch.ts';
+import { keys } from '../../store/layout.ts';
+import { refreshTables } from '../../store/shard-tables.ts';
+import { writeJson } from '../../store/store.ts';
+import { committedUsd, sumTallies } from '../../store/tally.ts';
+import { mostCostUsd, outOfBudget, shrinkToFit } from '../budget.ts';
+import { diagnose } from '../failures.ts';
+import { customId, readBatches, saveBatch } from './records.ts';
+import { type BatchContext, withBatches } from './service.ts';
+import { readWanted, type ShardCall } from './wanted.ts';
+
+const MOST_REQUESTS = 100_000;
+
+/** Half of the API's limit, as the body is held in memory more than once. */
+const MOST_BYTES = 128_000_000;
+
+interface Packed extends ShardCall {
+  reservedUsd: number;
+  isShrunk: boolean;
+}
+
+/** Sends the calls that the shards are waiting for, in as few batches as the limits allow. Returns how many a budget held back. */
+export async function submitWanted(context: BatchContext): Promise<number> {
+  const { store, run, prices, halt } = context;
+  const batches = await readBatches(store, run.id);
+  // An earlier attempt got this far. Whatever it left out is wanted again once its batches are in.
+  if (batches.some(({ state }) => state === 'open')) return 0;
+
+  const rates = { tier: 'batch', prices } as const;
+  let freeUsd = await freeBudget(context, batches);
+  let packed: Packed[] = [];
+  let bytes = 0;
+  let taken = 0;
+  let heldBack = 0;
+  for await (const call of readWanted(store, run.id)) {
+    const usd = Number.isFinite(freeUsd) ? (mostCostUsd(call.request, rates) ?? Number.NaN) : 0;
+    let fit = usd <= freeUsd ? { request: call.request, usd } : undefined;
+    if (!fit && taken === 0) fit = shrinkToFit(call.request, freeUsd, rates);
+    if (!fit && taken === 0) throw halt.raise(outOfBudget(call.request, rates));
+    if (!fit) {
+      heldBack += 1;
+      continue;
+    }
+
+    const size = Buffer.byteLength(JSON.stringify(fit.request));
+    if (packed.length === MOST_REQUESTS || (packed.length > 0 && bytes + size > MOST_BYTES)) {
+      await submit(context, packed, bytes);
+      [packed, bytes] = [[], 0];
+    }
+    packed.push({ ...call, request: fit.request, reservedUsd: fit.usd, isShrunk: fit.request !== call.request });
+    bytes += size;
+    freeUsd -= fit.usd;
+    taken += 1;
+  }
+  if (packed.length > 0) await submit(context, packed, bytes);
+  await store.remove(keys.allWanted(run.id));
+  return heldBack;
+}
+
+async function freeBudget({ store, run }: BatchContext, batches: BatchRecord[]): Promise<number> {
+  if (run.settings.budgetUsd === null) return Number.POSITIVE_INFINITY;
+  const tallies = await refreshTables(store, run);
+  const acceptedThenLost = batches.filter(({ state, id }) => state === 'lost' && id !== null);
+  const lostUsd = acceptedThenLost.reduce((sum, { reservedUsd }) => sum + reservedUsd, 0);
+  return run.settings.budgetUsd - committedUsd(sumTallies(tallies.values())) - lostUsd;
+}
+
+async function submit(context: BatchContext, packed: Packed[], bytes: number): Promise<void> {
+  const { store, run, halt } = context;
+  halt.throwIfRaised();
+  const nonce = randomBytes(12).toString('hex');
+  const items = packed.map(({ key, payer, shard, request, isShrunk }): BatchItem => {
+    return { key, payer, shard, model: request.model, isShrunk };
+  });
+  const record: BatchRecord = {
+    nonce,
+    id: null,
+    requests: packed.length,
+    bytes,
+    createdAt: Date.now(),
+    reservedUsd: packed.reduce((sum, { reservedUsd }) => sum + reservedUsd, 0),
+    foreignIds: [],
+    state: 'open',
+  };
+  await writeJson(store, keys.batchItems(run.id, nonce), items);
+  await saveBatch(store, run.id, record);
+
+  const requests = packed.map(({ request }, at) => ({ custom_id: customId(nonce, at), params: request }));
+  const id = await withBatches(context, async (batches) => {
+    try {
+      return (await batches.create({ requests })).id;
+    } catch (error) {
+      // The API has no idempotency key, so a batch that may have been accepted is looked for, never just sent again.
+      if (mayHaveBeenAccepted(error)) return null;
+      await store.remove(keys.batch(run.id, nonce));
+      throw error;
+    }
+  });
+  await saveBatch(store, run.id, { ...record, id: id ?? null });
+}
+
+function mayHaveBeenAccepted(error: unknown): boolean {
+  const { mayHaveArrived, failure } = diagnose(error);
+  return mayHaveArrived || (failure.status !== null && failure.status >= 500 && failure.status !== 529);
+}

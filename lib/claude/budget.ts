@@ -1,0 +1,93 @@
+import pLimit from 'p-limit';
+import type { MessageRequest } from '../../schemas/messages.ts';
+import type { Ceiling } from '../../schemas/shard.ts';
+import { markedPrefixes } from './cache-marks.ts';
+import { costOfUsage, type Pricing } from './cost.ts';
+import { mostInputTokens } from './request-size.ts';
+
+const FEWEST_OUTPUT_TOKENS = 256;
+
+/** A request, and the most that it can cost. */
+export interface Reservation {
+  request: MessageRequest;
+  usd: number;
+}
+
+export type Rates = Omit<Pricing, 'model'>;
+
+/** Null for a model with no price. */
+export function mostCostUsd(request: MessageRequest, rates: Rates): number | null {
+  const input = mostInputTokens(request);
+  const writesCache = Boolean(request.cache_control) || markedPrefixes(request).length > 0;
+  const usage = {
+    input_tokens: writesCache ? 0 : input,
+    cache_creation: { ephemeral_1h_input_tokens: writesCache ? input : 0, ephemeral_5m_input_tokens: 0 },
+    output_tokens: request.max_tokens,
+    speed: request.speed,
+    // A workspace can turn this surcharge on without the request's asking.
+    inference_geo: 'us',
+  };
+  return costOfUsage(usage, { ...rates, model: request.model });
+}
+
+/**
+ * Lowers `max_tokens` to what the last of a budget can pay for. The model never sees that number, so a reply that ends
+ * by itself is the one it would have given anyway.
+ */
+export function shrinkToFit(request: MessageRequest, freeUsd: number, rates: Rates): Reservation | undefined {
+  const costAt = (maxTokens: number): number => mostCostUsd({ ...request, max_tokens: maxTokens }, rates) ?? Number.NaN;
+  const maxTokens = Math.floor((freeUsd - costAt(0)) / (costAt(1) - costAt(0)));
+  const thinking = request.thinking?.type === 'enabled' ? request.thinking.budget_tokens : 0;
+  if (!(maxTokens >= thinking + FEWEST_OUTPUT_TOKENS)) return undefined;
+  return { request: { ...request, max_tokens: maxTokens }, usd: costAt(maxTokens) };
+}
+
+/** A shard's share of the budget. Each call holds the most that it can cost until its reply says what it did. */
+export class Allowance {
+  private freeUsd: number;
+  private holds = 0;
+  private onSettled: (() => void) | undefined;
+  private readonly inTurn = pLimit(1);
+
+  constructor(
+    private readonly ceiling: Ceiling,
+    committedUsd: number,
+    private readonly rates: Rates,
+  ) {
+    this.freeUsd = ceiling.usd - committedUsd;
+  }
+
+  /** Waits for other calls to settle if it must. Undefined when there is not enough even then. */
+  hold(request: MessageRequest): Promise<Reservation | undefined> {
+    return this.inTurn(async () => {
+      const usd = mostCostUsd(request, this.rates);
+      if (usd === null) return undefined;
+      while (usd > this.freeUsd && this.holds > 0) {
+        await new Promise<void>((resolve) => {
+          this.onSettled = resolve;
+        });
+      }
+      if (usd > this.freeUsd && !this.ceiling.isLast) return undefined;
+      const reservation = usd <= this.freeUsd ? { request, usd } : shrinkToFit(request, this.freeUsd, this.rates);
+      if (reservation) {
+        this.freeUsd -= reservation.usd;
+        this.holds += 1;
+      }
+      return reservation;
+    });
+  }
+
+  settle(reservation: Reservation, costUsd: number): void {
+    this.freeUsd += reservation.usd - costUsd;
+    this.holds -= 1;
+    this.onSettled?.();
+  }
+}
+
+export function outOfBudget(request: MessageRequest, rates: Rates): { cause: 'budget'; message: string } {
+  const message =
+    mostCostUsd(request, rates) === null
+      ? `${request.model} has no price, so a budget cannot cover it. Add it under \`prices\`.`
+      : 'What is left of the budget cannot cover another call.';
+  return { cause: 'budget', message };
+}

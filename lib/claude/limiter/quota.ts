@@ -1,0 +1,41 @@
+import { Bucket } from './bucket.ts';
+
+/** One of the API's limits, mirrored from its `anthropic-ratelimit-*` headers. Until one is seen it holds nothing back. */
+export class Quota {
+  /** All that has been taken, so that a header can be brought up to date with what was sent after its request. */
+  taken = 0;
+  private bucket: Bucket | undefined;
+  private readonly limitHeader: string;
+  private readonly remainingHeader: string;
+
+  constructor(name: 'requests' | 'input-tokens' | 'output-tokens') {
+    this.limitHeader = `anthropic-ratelimit-${name}-limit`;
+    this.remainingHeader = `anthropic-ratelimit-${name}-remaining`;
+  }
+
+  get perMs(): number | undefined {
+    return this.bucket?.perMs;
+  }
+
+  waitMs(amount: number, now: number): number {
+    return this.bucket?.waitMs(amount, now) ?? 0;
+  }
+
+  take(amount: number, now: number): void {
+    this.taken += amount;
+    this.bucket?.take(amount, now);
+  }
+
+  /** `request` is when the header's request was sent, and what had been taken by then. */
+  observe(headers: Headers, request: { sentAt: number; taken: number }, now: number): void {
+    const limit = Number(headers.get(this.limitHeader));
+    if (!(limit > 0)) return;
+    const perMs = limit / 60_000;
+    const remaining = Number(headers.get(this.remainingHeader) ?? 0) || 0;
+    const level = remaining + (now - request.sentAt) * perMs - (this.taken - request.taken);
+
+    if (this.bucket?.perMs !== perMs) this.bucket = new Bucket(perMs, limit, level, now);
+    // Headers round down, and a lower level than ours beyond that means another client shares the limit.
+    else if (level + 1 < this.bucket.levelAt(now)) this.bucket.set(level + 1, now);
+  }
+}

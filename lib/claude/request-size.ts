@@ -1,0 +1,28 @@
+import type { MessageRequest } from '../../schemas/messages.ts';
+
+const TOKENS_OF_A_LARGE_IMAGE = 5000;
+
+/** The API adds instructions of its own for tools and output schemas. */
+const ADDED_TOKENS = 1024;
+
+const BYTES_PER_TOKEN = 3.5;
+
+/** A guess, for pacing and estimates. Bills come from `usage`. */
+export function likelyInputTokens({ system, messages, tools }: MessageRequest): number {
+  const { textBytes, images } = measure([system, messages, tools]);
+  return Math.ceil(textBytes / BYTES_PER_TOKEN + (images * TOKENS_OF_A_LARGE_IMAGE) / 3);
+}
+
+/** A bound, for budgets: no token is shorter than a byte. */
+export function mostInputTokens({ system, messages, tools, output_config }: MessageRequest): number {
+  const { textBytes, images } = measure([system, messages, tools, output_config]);
+  return textBytes + images * TOKENS_OF_A_LARGE_IMAGE + ADDED_TOKENS;
+}
+
+function measure(value: unknown, size = { textBytes: 0, images: 0 }): { textBytes: number; images: number } {
+  if (typeof value === 'string') size.textBytes += Buffer.byteLength(value);
+  else if (typeof value !== 'object' || value === null) return size;
+  else if ('type' in value && value.type === 'image') size.images += 1;
+  else for (const part of Array.isArray(value) ? value : Object.entries(value)) measure(part, size);
+  return size;
+}
