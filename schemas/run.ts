@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Summary } from './summary.ts';
 
 export const FORMAT_VERSION = 1;
 
@@ -9,6 +10,12 @@ const stopSchema = z.object({
 
 /** Why a run ended before all of its results were in. */
 export type Stop = z.infer<typeof stopSchema>;
+
+/** What an activity that may spend money returns. `value` is null if it stopped before it had one. */
+export interface Stoppable<T> {
+  value: T | null;
+  stop: Stop | null;
+}
 
 const settingsSchema = z.object({
   batch: z.boolean(),
@@ -44,3 +51,6 @@ export const runSchema = z.object({
 });
 
 export type Run = z.infer<typeof runSchema>;
+
+/** The result of the `evaluate` workflow, as Temporal's UI shows it. */
+export type Ending = Pick<Summary, 'decision' | 'status' | 'gate' | 'selected' | 'spent_usd' | 'simulated'>;

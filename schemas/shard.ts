@@ -1,5 +1,3 @@
-import type { Stop } from './run.ts';
-
 export interface ShardSize {
   results: number;
   bytes: number;
@@ -35,5 +33,14 @@ export interface ShardReport {
   committedUsd: number;
   /** Calls noted for the next batch. */
   waiting: number;
-  stop: Stop | null;
+}
+
+/** What is left of a run, a page at a time. */
+export interface Backlog {
+  shards: PendingShard[];
+  laterShards: number;
+  totalShards: number;
+  /** Null with no budget. */
+  freeUsd: number | null;
+  hasOpenBatches: boolean;
 }

@@ -38,7 +38,7 @@ export function keepMarks(request: MessageRequest, isKept: (mark: number) => boo
     ...request,
     tools: filter(request.tools),
     system: filter(request.system),
-    messages: request.messages.map((message) => ({ ...message, content: filter(message.content) })),
+    messages: request.messages.map((message) => ({ ...message, content: filter(message.content) }) as typeof message),
   };
 }
 

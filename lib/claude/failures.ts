@@ -2,6 +2,7 @@ import { APIError, CredentialsError } from '@anthropic-ai/sdk';
 import type { CallFailure } from '../../schemas/journal.ts';
 import { messageOf } from '../errors.ts';
 import { withoutKeys } from './credentials.ts';
+import { statusOfType } from './wire.ts';
 
 /** A call that could not be sent at all, for want of a setting. */
 export class SetupFailure extends Error {}
@@ -17,16 +18,6 @@ export interface Diagnosis {
   /** The request may have arrived, and its reply been lost on the way back. */
   mayHaveArrived: boolean;
 }
-
-const STATUS_OF_TYPE: Record<string, number> = {
-  invalid_request_error: 400,
-  authentication_error: 401,
-  billing_error: 402,
-  permission_error: 403,
-  not_found_error: 404,
-  request_too_large: 413,
-  rate_limit_error: 429,
-};
 
 const ADVICE: Record<number, string> = {
   401: 'Check the API key.',
@@ -67,7 +58,7 @@ export function diagnose(error: unknown): Diagnosis {
 
 /** Errors in a stream or a batch have a type and no status; Bedrock's have a status and no type. */
 export function diagnoseFailure(failure: CallFailure, errorCode?: string | null): Diagnosis {
-  const status = failure.status ?? STATUS_OF_TYPE[failure.type] ?? 500;
+  const status = failure.status ?? statusOfType(failure.type) ?? 500;
   const kind = kindOf(status, `${failure.message} ${errorCode}`);
   return { kind, failure: { ...failure, message: withoutKeys(failure.message) }, mayHaveArrived: false };
 }
@@ -78,7 +69,7 @@ export function describeFailure({ status, type, message }: CallFailure): string 
 
 export function explainRefusal(failure: CallFailure, what: string): string {
   if (failure.type === 'setup_error') return failure.message;
-  const status = failure.status ?? STATUS_OF_TYPE[failure.type] ?? 0;
+  const status = failure.status ?? statusOfType(failure.type) ?? 0;
   const advice = status >= 300 && status < 400 ? 'Redirects are not followed: set the final URL.' : ADVICE[status];
   return `The API refused ${what} (${describeFailure(failure)}). ${advice ?? ''}`.trim();
 }

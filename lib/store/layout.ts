@@ -25,5 +25,6 @@ export const keys = {
   batches: (runId: string): string => `runs/${runId}/batches`,
   batch: (runId: string, nonce: string): string => `runs/${runId}/batches/${nonce}.json`,
   batchItems: (runId: string, nonce: string): string => `runs/${runId}/batch-items/${nonce}.json`,
+  measures: (runId: string): string => `runs/${runId}/measures.json`,
   summary: (runId: string): string => `runs/${runId}/summary.json`,
 };

@@ -1,8 +1,8 @@
 import type { OutputEntry, ReplyEntry, ResultId, VerdictEntry } from '../../schemas/journal.ts';
-import type { Json } from '../../schemas/json.ts';
 import type { Run } from '../../schemas/run.ts';
 import type { Row } from '../../schemas/tables.ts';
 import { tokensOf } from '../claude/cost.ts';
+import { asText } from '../json.ts';
 import { resultsOf } from '../run/results.ts';
 import { Journal } from './journal.ts';
 import { keys } from './layout.ts';
@@ -127,8 +127,4 @@ function callRow(run: Run, { result, message, ...reply }: ReplyEntry): Row<'call
     stop_reason: message.stop_reason ?? null,
     called_at: new Date(reply.at),
   };
-}
-
-function asText(value: Json): string {
-  return typeof value === 'string' ? value : JSON.stringify(value);
 }

@@ -1,7 +1,7 @@
 import { build } from 'esbuild';
 
 await build({
-  entryPoints: ['cli/evalpipe.ts'],
+  entryPoints: { evalpipe: 'cli/evalpipe.ts', keeper: 'engine/keeper.ts' },
   outdir: 'dist',
   chunkNames: 'chunks/[name]-[hash]',
   bundle: true,

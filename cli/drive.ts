@@ -1,0 +1,97 @@
+import { hostname } from 'node:os';
+import { loadSummary } from '../lib/analysis/summary.ts';
+import { keys } from '../lib/store/layout.ts';
+import { readRun } from '../lib/store/runs.ts';
+import { saveRun } from '../lib/store/save-run.ts';
+import type { Store } from '../lib/store/store.ts';
+import { count } from '../lib/text.ts';
+import type { Run, Stop } from '../schemas/run.ts';
+import type { Summary } from '../schemas/summary.ts';
+import type { EvaluateInput } from '../schemas/workflow.ts';
+import { tell } from './output.ts';
+import { ProgressLine } from './run/progress-line.ts';
+import { openSession, type Session } from './run/session.ts';
+import { cancelOnSignals } from './run/signals.ts';
+
+const REDRAW_MS = 100;
+
+export interface DriveOptions {
+  /** One that is open already. It is left open. */
+  session?: Session;
+  stop?: Stop;
+}
+
+/** Takes a stored run through the `evaluate` workflow, showing its progress, until it is complete or stops. */
+export async function driveRun(store: Store, run: Run, { session, stop }: DriveOptions = {}): Promise<Summary> {
+  const open =
+    session ?? (await openSession(store, { simulated: run.simulated, concurrency: run.settings.concurrency }));
+  try {
+    await evaluate(open, run, stop);
+  } finally {
+    if (!session) await open.close();
+  }
+  return loadSummary(store, await readRun(store, run.id));
+}
+
+export function howToResume(store: Store, run: Run): string {
+  const storeFlag = store.location === (process.env.EVALPIPE_STORE || '.evalpipe') ? '' : ` --store ${store.location}`;
+  return `evalpipe resume ${run.id}${storeFlag}`;
+}
+
+async function evaluate(session: Session, stored: Run, stop: Stop | undefined): Promise<void> {
+  const { store, engine, worker, board } = session;
+  const { BrokenRun, followWorkflow } = await import('./run/follow.ts');
+  const run = await claim(session, stored);
+  await board.readStore(run.id);
+  const handle = await engine.client.workflow.start('evaluate', {
+    args: [{ runId: run.id, stop } satisfies EvaluateInput],
+    workflowId: run.id,
+    taskQueue: session.taskQueue,
+    // Its worker died with the command that started it.
+    workflowIdConflictPolicy: 'TERMINATE_EXISTING',
+    staticSummary: `${run.pipeline}${run.simulated ? ' (simulated)' : ''}`,
+    staticDetails: describeRun(run),
+    memo: { pipeline: run.pipeline, simulated: run.simulated },
+  });
+  tell(`Run ${run.id}${run.simulated ? ' (simulated)' : ''}: ${describeRun(run)}`);
+  if (run.temporalUrl) tell(run.temporalUrl);
+
+  const line = new ProgressLine();
+  const howToGoOn = `Everything paid for is kept. To go on: ${howToResume(store, run)}`;
+  const restoreSignals = cancelOnSignals(session, handle, { line, usesBatches: run.settings.batch, howToGoOn });
+  let activity: string | undefined;
+  const redraw = setInterval(() => line.update(run, board.total(run.id), activity), REDRAW_MS);
+  try {
+    const following = followWorkflow(handle, line, async ({ stage, progress }) => {
+      activity = /batch/i.test(stage) ? [stage.toLowerCase(), progress].filter(Boolean).join(': ') : undefined;
+      if (!worker) await board.readStore(run.id);
+    });
+    await Promise.race([following, ...(worker ? [worker.stopped] : [])]);
+  } catch (error) {
+    if (error instanceof BrokenRun) error.message = `The run broke off: ${error.message}\n${howToGoOn}`;
+    throw error;
+  } finally {
+    clearInterval(redraw);
+    line.clear();
+    restoreSignals();
+  }
+}
+
+async function claim({ store, engine, worker }: Session, run: Run): Promise<Run> {
+  const owner = worker ? { host: hostname(), pid: process.pid } : null;
+  const claimed: Run = {
+    ...run,
+    status: 'running',
+    stop: null,
+    endedAt: null,
+    owner,
+    temporalUrl: engine.linkTo(run.id),
+  };
+  await saveRun(store, claimed);
+  await store.remove(keys.summary(run.id));
+  return claimed;
+}
+
+function describeRun({ results, cases, settings }: Run): string {
+  return `${count(results, 'result')} from ${count(cases, 'case')}${settings.batch ? ', in batches' : ''}`;
+}

@@ -1,0 +1,29 @@
+import type { Run } from '../../schemas/run.ts';
+import type { Backlog } from '../../schemas/shard.ts';
+import { readOpenBatches } from '../claude/batch/records.ts';
+import { readShardIndex } from '../store/create-run.ts';
+import { refreshTables } from '../store/shard-tables.ts';
+import type { Store } from '../store/store.ts';
+import { committedUsd, emptyTally, sumTallies } from '../store/tally.ts';
+
+/** At some 25 events a shard, this keeps a workflow's history near a tenth of Temporal's limit. */
+const SHARDS_IN_A_PAGE = 200;
+
+/** What is left of a run, read from the store alone. */
+export async function readBacklog(store: Store, run: Run): Promise<Backlog> {
+  const tallies = await refreshTables(store, run);
+  const { shards } = await readShardIndex(store, run.id);
+  const pending = shards.flatMap((size, shard) => {
+    const tally = tallies.get(shard) ?? { ...emptyTally(), session: 0 };
+    const isDone = tally.done === size.results && (tally.errors === 0 || tally.session === run.session);
+    return isDone ? [] : [{ shard, ...size, committedUsd: committedUsd(tally) }];
+  });
+  const { budgetUsd } = run.settings;
+  return {
+    shards: pending.slice(0, SHARDS_IN_A_PAGE),
+    laterShards: Math.max(0, pending.length - SHARDS_IN_A_PAGE),
+    totalShards: shards.length,
+    freeUsd: budgetUsd === null ? null : budgetUsd - committedUsd(sumTallies(tallies.values())),
+    hasOpenBatches: (await readOpenBatches(store, run.id)).length > 0,
+  };
+}

@@ -1,0 +1,96 @@
+import type { Generation, ResultId } from '../../schemas/journal.ts';
+import type { Json } from '../../schemas/json.ts';
+import type { Case, Model, RenderedPrompt } from '../../schemas/plan.ts';
+import type { Ask } from '../claude/ask.ts';
+import { describeFailure } from '../claude/failures.ts';
+import { Meter } from '../claude/meter.ts';
+import { outputOf, structuredOutputOf } from '../claude/reply.ts';
+import { buildRequest } from '../claude/request.ts';
+import { readApplicationReply } from './application.ts';
+import { gradersWithin } from './graders-within.ts';
+import { hookContext, promptText } from './hook-context.ts';
+import { modelOf } from './results.ts';
+import type { ShardWork, Stage } from './shard-work.ts';
+
+export const generateStage: Stage = {
+  name: 'generate',
+  async handle(work, item, result): Promise<void> {
+    const { writer, run } = work;
+    const known = writer.journal.outputOf(result);
+    if (known && (known.error === null || known.session === run.session)) return;
+    await writer.append({ type: 'output', result, session: run.session, ...(await generate(work, item, result)) });
+  },
+};
+
+async function generate(work: ShardWork, item: Case, result: ResultId): Promise<Generation> {
+  const model = modelOf(work.plan, result);
+  const prompt = item.prompts[result.prompt];
+  if (item.output !== undefined || model.kind === 'given' || !prompt) return unmetered(item.output ?? '');
+  if (model.kind === 'echo') return { ...unmetered(promptText(prompt)), costUsd: 0, standardCostUsd: 0, latencyMs: 0 };
+
+  const meter = new Meter(work.rates);
+  const ask = work.caller.askFor({ purpose: 'generate', result }, meter, model.kind === 'hook' ? 'live' : work.route);
+  return model.kind === 'claude'
+    ? { ...(await askClaude(ask, item, model, prompt)), ...metered(meter) }
+    : askApplication(work, ask, meter, item, model, prompt);
+}
+
+async function askClaude(
+  ask: Ask,
+  item: Case,
+  model: Extract<Model, { kind: 'claude' }>,
+  prompt: RenderedPrompt,
+): Promise<Pick<Generation, 'output' | 'error' | 'stopReason'>> {
+  const request = buildRequest(model, prompt);
+  const needsLatency = gradersWithin(item.graders).some(({ type }) => type === 'latency');
+  const answer = await ask({ request, region: model.region, needsLatency });
+  if ('failure' in answer) return { output: null, error: describeFailure(answer.failure), stopReason: null };
+  const read = request.output_config?.format ? structuredOutputOf : outputOf;
+  return { output: read(answer.message), error: null, stopReason: answer.message.stop_reason };
+}
+
+async function askApplication(
+  { hooks }: ShardWork,
+  ask: Ask,
+  meter: Meter,
+  item: Case,
+  model: Extract<Model, { kind: 'hook' }>,
+  prompt: RenderedPrompt,
+): Promise<Generation> {
+  const context = hookContext(item, model, prompt);
+  const args = [context.prompt, { id: model.label, config: model.config }, context];
+  const outcome = await hooks.run({ hook: model.hook, role: 'model', args, ask });
+  const { output, error, costUsd } = readApplicationReply(outcome);
+  // An application that made no call through evalpipe may have paid someone else, so only it can say what it cost.
+  const cost = meter.calls > 0 ? metered(meter) : { costUsd, standardCostUsd: costUsd };
+  return { ...unmetered(output), ...cost, error, ...(meter.calls === 0 && { latencyMs: outcome.durationMs }) };
+}
+
+function metered(meter: Meter): Omit<Generation, 'output' | 'error' | 'stopReason'> {
+  const { calls, costUsd, standardCostUsd, latencyMs, inputTokens, outputTokens, reusedCalls } = meter;
+  const cached = calls > 0 && reusedCalls === calls;
+  return {
+    costUsd,
+    standardCostUsd,
+    latencyMs: calls > 0 ? latencyMs : null,
+    inputTokens,
+    outputTokens,
+    cached,
+    reusedCalls,
+  };
+}
+
+function unmetered(output: Json): Generation {
+  return {
+    output,
+    error: null,
+    stopReason: null,
+    costUsd: null,
+    standardCostUsd: null,
+    latencyMs: null,
+    inputTokens: null,
+    outputTokens: null,
+    cached: false,
+    reusedCalls: 0,
+  };
+}

@@ -1,0 +1,16 @@
+import type { Stop } from './run.ts';
+
+export const STATUS_QUERY = 'status';
+
+export interface WorkflowStatus {
+  stage: string;
+  progress?: string;
+  /** Something that the person waiting should be told. */
+  note?: string;
+}
+
+export interface EvaluateInput {
+  runId: string;
+  /** Winds the run up without starting any work: how a run whose command has died is cancelled. */
+  stop?: Stop;
+}

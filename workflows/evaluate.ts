@@ -1,0 +1,63 @@
+import {
+  CancellationScope,
+  CancelledFailure,
+  continueAsNew,
+  isCancellation,
+  upsertMemo,
+  workflowInfo,
+} from '@temporalio/workflow';
+import type { Ending, Stop } from '../schemas/run.ts';
+import type { EvaluateInput } from '../schemas/workflow.ts';
+import { awaitBatches, submitBatches } from './batch.ts';
+import { runShards } from './shards.ts';
+import { stage } from './stage.ts';
+import { showStatus } from './status.ts';
+
+const CANCELLED: Stop = { cause: 'cancelled', message: 'The run was cancelled.' };
+
+/** Load, generate, grade, aggregate, select. All that it knows comes from the store, so starting it again resumes the run. */
+export async function evaluate({ runId, stop: stopFirst }: EvaluateInput): Promise<Ending> {
+  const stop = stopFirst ?? (await fillInResults(runId).catch(asCancelled));
+  const wasCancelled = CancellationScope.current().consideredCancelled;
+  const ending = await CancellationScope.nonCancellable(() => windUp(runId, stop));
+  if (wasCancelled) throw new CancelledFailure(ending.decision);
+  return ending;
+}
+
+/** Live, one pass over the shards does it. In batches, a pass notes the calls that it lacks and the next one finds their replies. */
+async function fillInResults(runId: string): Promise<Stop | null> {
+  let note: string | undefined;
+  while (true) {
+    if (workflowInfo().continueAsNewSuggested) await continueAsNew<typeof evaluate>({ runId });
+    showStatus({ stage: 'Loading' });
+    const backlog = await stage('Load the run').load(runId);
+    if (backlog.hasOpenBatches) {
+      const stop = await awaitBatches(runId, { cancel: false, note });
+      if (stop) return stop;
+      continue;
+    }
+
+    const { stop, waiting } = await runShards(runId, backlog);
+    if (stop || (waiting === 0 && backlog.laterShards === 0)) return stop;
+    if (waiting === 0) await continueAsNew<typeof evaluate>({ runId });
+    const submitted = await submitBatches(runId);
+    if (submitted.stop) return submitted.stop;
+    note = submitted.note;
+  }
+}
+
+async function windUp(runId: string, stop: Stop | null): Promise<Ending> {
+  if (stop?.cause === 'cancelled') await awaitBatches(runId, { cancel: true });
+  showStatus({ stage: 'Aggregating' });
+  await stage('Aggregate the results').aggregate(runId);
+  const ending = await stage('Select the winner').select(runId, stop);
+  showStatus({ stage: 'Done', progress: ending.decision });
+  // The UI can show a memo after the worker has gone, unlike the current details.
+  upsertMemo({ decision: ending.decision });
+  return ending;
+}
+
+function asCancelled(error: unknown): Stop {
+  if (isCancellation(error)) return CANCELLED;
+  throw error;
+}
