@@ -17,7 +17,7 @@ export interface HookJob {
   ask?: Ask;
 }
 
-export type HookOutcome =
+type Ending =
   /** `undefined` where it returned nothing, or something that JSON cannot hold, such as NaN. */
   | { status: 'returned'; value: Json | undefined }
   /** A JSON parse error or a failed `assert`: the output's fault. */
@@ -26,6 +26,8 @@ export type HookOutcome =
   | { status: 'threw'; message: string }
   /** Its process died or ran past the time limit, or one of its API calls failed. */
   | { status: 'crashed'; message: string };
+
+export type HookOutcome = Ending & { durationMs: number };
 
 /** The `context` argument of graders, transforms and applications. */
 export type HookContext = {
