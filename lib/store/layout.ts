@@ -10,6 +10,7 @@ export const keys = {
   run: (runId: string): string => `runs/${runId}`,
   record: (runId: string): string => `runs/${runId}/run.json`,
   plan: (runId: string): string => `runs/${runId}/plan.json`,
+  hookFiles: (runId: string): string => `runs/${runId}/hooks.json`,
   shardIndex: (runId: string): string => `runs/${runId}/shards.json`,
   shard: (runId: string, shard: number): string => `runs/${runId}/shards/${padded(shard)}.json`,
   journals: (runId: string): string => `runs/${runId}/journal`,
