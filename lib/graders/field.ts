@@ -1,0 +1,22 @@
+import type { Json } from '../../schemas/json.ts';
+import { asText, isObject, parseJson } from '../json.ts';
+import { quote } from '../text.ts';
+import type { Transformed } from './transform.ts';
+
+/** One field of a JSON output, by its key or by a path such as `items.0.name`. Null is a value; absence is a fail. */
+export function pickField(field: string, output: Json): Transformed {
+  const data = typeof output === 'string' ? parseJson(output) : output;
+  if (data === undefined) {
+    return { status: 'fail', reason: `The output is not JSON, so it has no ${quote(field)}: ${quote(asText(output))}` };
+  }
+  const path = isObject(data) && Object.hasOwn(data, field) ? [field] : field.split(/[.[\]]+/).filter(Boolean);
+  const value = path.reduce(child, data);
+  return value === undefined
+    ? { status: 'fail', reason: `The output has no field ${quote(field)}` }
+    : { output: value };
+}
+
+function child(parent: Json | undefined, key: string): Json | undefined {
+  if (Array.isArray(parent)) return parent[Number(key)];
+  return isObject(parent) && Object.hasOwn(parent, key) ? parent[key] : undefined;
+}
