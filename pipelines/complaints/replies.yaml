@@ -1,0 +1,138 @@
+# Scripted replies for --simulate. They say nothing of real models. The first entry that matches answers.
+
+# Mistakes under the basic prompt
+- { contains: "<message>My annual pass renewed although", lacks: Give only the labels, reply: "Billing, Account Access" }
+- { contains: "<message>The receipt shows 50 minutes", lacks: Give only the labels, reply: "Billing, App Fault" }
+- { contains: "<message>I paid the e-bike rate", lacks: Give only the labels, reply: "Billing, Bike Damage" }
+- { contains: "<message>There is a charge from", lacks: Give only the labels, reply: "Billing, Account Access" }
+- { contains: "<message>The bike was fine and", lacks: Give only the labels, reply: "Billing (this is not Bike Damage or a Dock Problem)" }
+- { contains: "<message>Since the update my ride", lacks: Give only the labels, reply: "App Fault, Account Access" }
+- { contains: "<message>The station list spins forever", lacks: Give only the labels, reply: "App Fault, Dock Problem" }
+- { contains: "<message>I can sign in fine,", lacks: Give only the labels, reply: "App Fault (not Account Access)" }
+- { contains: "<message>The bike I took from", lacks: Give only the labels, reply: "Bike Damage, Dock Problem" }
+- { contains: "<message>The motor cut out with", lacks: Give only the labels, reply: "Bike Damage, App Fault" }
+- { contains: "<message>Someone should fix the bell", lacks: Give only the labels, reply: "Bike Damage, Suggestion" }
+- { contains: "<message>Slot 6 at the library", lacks: Give only the labels, reply: "Dock Problem, Bike Damage" }
+- { contains: "<message>I pushed the bike in", lacks: Give only the labels, reply: Bike Damage }
+- { contains: "<message>The key reader at the", lacks: Give only the labels, reply: "Dock Problem, Account Access" }
+- { contains: "<message>The app says no account", lacks: Give only the labels, reply: "Account Access, App Fault" }
+- { contains: "<message>I was removed from our", lacks: Give only the labels, reply: "Account Access, Billing" }
+- { contains: "<message>Please put a station near", lacks: Give only the labels, reply: "Suggestion, Dock Problem" }
+- { contains: "<message>Could the app show how", lacks: Give only the labels, reply: "Suggestion, App Fault" }
+- { contains: "<message>A weekend-only pass would suit", lacks: Give only the labels, reply: "Suggestion, Billing" }
+- { contains: "<message>Nothing is broken, I would", lacks: Give only the labels, reply: "Suggestion (no Bike Damage reported)" }
+- { contains: "<message>A roof over the stands", lacks: Give only the labels, reply: "Suggestion, Dock Problem" }
+- { contains: "<message>I gave up after a", lacks: Give only the labels, reply: Bike Damage }
+- { contains: "<message>The timer in the app", lacks: Give only the labels, reply: "App Fault, Billing, Dock Problem" }
+- { contains: "<message>You fined me for a", lacks: Give only the labels, reply: Billing }
+- { contains: "<message>A broken spoke caught my", lacks: Give only the labels, reply: Bike Damage }
+- { contains: "<message>Two slots at the ferry", lacks: Give only the labels, reply: Dock Problem }
+- { contains: "<message>My profile is blocked and", lacks: Give only the labels, reply: "Account Access, Billing, App Fault" }
+- { contains: "<message>Uploading my ID crashes the", lacks: Give only the labels, reply: App Fault }
+- { contains: "<message>The card reader at the", lacks: Give only the labels, reply: "Dock Problem, Billing, App Fault" }
+- { contains: "<message>I am locked out, still", lacks: Give only the labels, reply: "Account Access, Billing" }
+- { contains: "<message>The stand was dead and", lacks: Give only the labels, reply: "Dock Problem, Bike Damage" }
+
+# Mistakes that the definitions do not mend
+- { contains: "<message>There is a charge from", reply: "Billing, Account Access" }
+- { contains: "<message>The motor cut out with", reply: "Bike Damage, App Fault" }
+- { contains: "<message>A weekend-only pass would suit", reply: "Suggestion, Billing" }
+- { contains: "<message>Two slots at the ferry", reply: Dock Problem }
+- { contains: "<message>The stand was dead and", reply: "Dock Problem, Bike Damage" }
+
+# Right answers, in any order
+- { contains: "<message>I was charged twice for", reply: Billing }
+- { contains: "<message>My annual pass renewed although", reply: Billing }
+- { contains: "<message>The receipt shows 50 minutes", reply: Billing }
+- { contains: "<message>Why is there a late", reply: Billing }
+- { contains: "<message>You promised a refund three", reply: Billing }
+- { contains: "<message>My student discount was left", reply: Billing }
+- { contains: "<message>The deposit is still held", reply: Billing }
+- { contains: "<message>I paid the e-bike rate", reply: Billing }
+- { contains: "<message>The sign said day passes", reply: Billing }
+- { contains: "<message>The bike was fine and", reply: Billing }
+- { contains: "<message>Tax was added twice on", reply: Billing }
+- { contains: "<message>The app closes as soon", reply: App Fault }
+- { contains: "<message>Scanning a code gives me", reply: App Fault }
+- { contains: "<message>Since the update my ride", reply: App Fault }
+- { contains: "<message>The map puts me in", reply: App Fault }
+- { contains: "<message>Every notification arrives six times", reply: App Fault }
+- { contains: "<message>The reserve button does nothing", reply: App Fault }
+- { contains: "<message>Half the menus switched to", reply: App Fault }
+- { contains: "<message>Your app drains my phone", reply: App Fault }
+- { contains: "<message>The station list spins forever", reply: App Fault }
+- { contains: "<message>I can sign in fine,", reply: App Fault }
+- { contains: "<message>Text overlaps the buttons so", reply: App Fault }
+- { contains: "<message>The route planner freezes whenever", reply: App Fault }
+- { contains: "<message>The front brake on bike", reply: Bike Damage }
+- { contains: "<message>The chain came off twice", reply: Bike Damage }
+- { contains: "<message>Flat rear tyre, and I", reply: Bike Damage }
+- { contains: "<message>The saddle slides down whenever", reply: Bike Damage }
+- { contains: "<message>Neither light came on and", reply: Bike Damage }
+- { contains: "<message>A pedal snapped off while", reply: Bike Damage }
+- { contains: "<message>It is stuck in first", reply: Bike Damage }
+- { contains: "<message>The handlebars point left when", reply: Bike Damage }
+- { contains: "<message>The bike I took from", reply: Bike Damage }
+- { contains: "<message>Someone should fix the bell", reply: Bike Damage }
+- { contains: "<message>The mudguard rubs so hard", reply: Bike Damage }
+- { contains: "<message>Slot 6 at the library", reply: Dock Problem }
+- { contains: "<message>The whole station by the", reply: Dock Problem }
+- { contains: "<message>I pushed the bike in", reply: Dock Problem }
+- { contains: "<message>The kiosk screen at the", reply: Dock Problem }
+- { contains: "<message>Builders have fenced off the", reply: Dock Problem }
+- { contains: "<message>Every slot at the rail", reply: Dock Problem }
+- { contains: "<message>The key reader at the", reply: Dock Problem }
+- { contains: "<message>A slot at the stadium", reply: Dock Problem }
+- { contains: "<message>The stand outside the pool", reply: Dock Problem }
+- { contains: "<message>The kiosk printer swallowed my", reply: Dock Problem }
+- { contains: "<message>My password reset email never", reply: Account Access }
+- { contains: "<message>I changed my phone number", reply: Account Access }
+- { contains: "<message>It says my account is", reply: Account Access }
+- { contains: "<message>Somebody else has changed the", reply: Account Access }
+- { contains: "<message>I am locked out after", reply: Account Access }
+- { contains: "<message>My identity check has been", reply: Account Access }
+- { contains: "<message>The app says no account", reply: Account Access }
+- { contains: "<message>I was removed from our", reply: Account Access }
+- { contains: "<message>My work login stopped being", reply: Account Access }
+- { contains: "<message>The confirmation link had expired", reply: Account Access }
+- { contains: "<message>Please put a station near", reply: Suggestion }
+- { contains: "<message>Child seats on a few", reply: Suggestion }
+- { contains: "<message>Could the app show how", reply: Suggestion }
+- { contains: "<message>I wish I could reserve", reply: Suggestion }
+- { contains: "<message>Have you thought about lending", reply: Suggestion }
+- { contains: "<message>Nothing is broken, I would", reply: Suggestion }
+- { contains: "<message>Let me pause my membership", reply: Suggestion }
+- { contains: "<message>A roof over the stands", reply: Suggestion }
+- { contains: "<message>It would be fun to", reply: Suggestion }
+- { contains: "<message>The dock did not register", reply: "Dock Problem, Billing" }
+- { contains: "<message>The app crashed during payment", reply: "Billing, App Fault" }
+- { contains: "<message>I gave up after a", reply: "Bike Damage, Billing" }
+- { contains: "<message>I cannot sign in to", reply: "Billing, Account Access" }
+- { contains: "<message>No slot would lock at", reply: "Dock Problem, Billing" }
+- { contains: "<message>The timer in the app", reply: "Billing, App Fault" }
+- { contains: "<message>You fined me for a", reply: "Bike Damage, Billing" }
+- { contains: "<message>Someone broke into my account", reply: "Billing, Account Access" }
+- { contains: "<message>My promo code was not", reply: "Billing, Suggestion" }
+- { contains: "<message>I was overcharged again, please", reply: "Suggestion, Billing" }
+- { contains: "<message>The brakes squeal, and the", reply: "Bike Damage, App Fault" }
+- { contains: "<message>The seat is torn and", reply: "Dock Problem, Bike Damage" }
+- { contains: "<message>A broken spoke caught my", reply: "Bike Damage, Suggestion" }
+- { contains: "<message>The kiosk is dead and", reply: "App Fault, Dock Problem" }
+- { contains: "<message>The sign-in screen crashes and", reply: "App Fault, Account Access" }
+- { contains: "<message>The map keeps freezing, and", reply: "Suggestion, App Fault" }
+- { contains: "<message>I lost my authenticator and", reply: "Suggestion, Account Access" }
+- { contains: "<message>The gears slip and the", reply: "Bike Damage, Dock Problem" }
+- { contains: "<message>My profile is blocked and", reply: "Billing, Account Access" }
+- { contains: "<message>Uploading my ID crashes the", reply: "App Fault, Account Access" }
+- { contains: "<message>The lock at the square", reply: "Bike Damage, Dock Problem" }
+- { contains: "<message>The battery fell out mid-ride", reply: "Bike Damage, Billing" }
+- { contains: "<message>The wallet page shows gibberish", reply: "Billing, App Fault" }
+- { contains: "<message>The kiosk keypad has dead", reply: "Dock Problem, Suggestion" }
+- { contains: "<message>Both grips are missing, and", reply: "Suggestion, Bike Damage" }
+- { contains: "<message>The app logs an error", reply: "App Fault, Suggestion" }
+- { contains: "<message>The card reader at the", reply: "Billing, Dock Problem" }
+- { contains: "<message>Flat tyre, then a jammed", reply: "Bike Damage, Dock Problem, Billing" }
+- { contains: "<message>The app froze, the dock", reply: "Billing, Dock Problem, App Fault" }
+- { contains: "<message>I am locked out, still", reply: "Account Access, Billing, Suggestion" }
+- { contains: "<message>The chain broke, the report", reply: "Billing, App Fault, Bike Damage" }
+- { contains: "<message>After the app crashed it", reply: "Billing, Account Access, App Fault" }
