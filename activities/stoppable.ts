@@ -3,6 +3,7 @@ import { Halt, type HaltReason } from '../lib/claude/halt.ts';
 import { Interruption, messageOf } from '../lib/errors.ts';
 import type { RunScope, Scopes } from '../lib/run/scopes.ts';
 import type { Stop, Stoppable } from '../schemas/run.ts';
+import { CANCELLED } from '../schemas/workflow.ts';
 
 /** A heartbeat is also how a cancel reaches the worker. */
 const HEARTBEAT_MS = 500;
@@ -53,7 +54,7 @@ function followTemporal(halt: Halt): () => void {
     const isCancel = context.cancellationDetails?.cancelRequested;
     halt.raise(
       isCancel
-        ? { cause: 'cancelled', message: 'The run was cancelled.' }
+        ? CANCELLED
         : { cause: 'retry', message: 'The worker gave this stage up; another attempt will go on from the journal.' },
     );
   };

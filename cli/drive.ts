@@ -1,5 +1,6 @@
 import { hostname } from 'node:os';
 import { loadSummary } from '../lib/analysis/summary.ts';
+import { BrokenRun, messageOf } from '../lib/errors.ts';
 import { keys } from '../lib/store/layout.ts';
 import { readRun } from '../lib/store/runs.ts';
 import { saveRun } from '../lib/store/save-run.ts';
@@ -9,6 +10,7 @@ import type { Run, Stop } from '../schemas/run.ts';
 import type { Summary } from '../schemas/summary.ts';
 import type { EvaluateInput } from '../schemas/workflow.ts';
 import { tell } from './output.ts';
+import { commandFor } from './run/next-steps.ts';
 import { ProgressLine } from './run/progress-line.ts';
 import { openSession, type Session } from './run/session.ts';
 import { cancelOnSignals } from './run/signals.ts';
@@ -33,14 +35,9 @@ export async function driveRun(store: Store, run: Run, { session, stop }: DriveO
   return loadSummary(store, await readRun(store, run.id));
 }
 
-export function howToResume(store: Store, run: Run): string {
-  const storeFlag = store.location === (process.env.EVALPIPE_STORE || '.evalpipe') ? '' : ` --store ${store.location}`;
-  return `evalpipe resume ${run.id}${storeFlag}`;
-}
-
 async function evaluate(session: Session, stored: Run, stop: Stop | undefined): Promise<void> {
   const { store, engine, worker, board } = session;
-  const { BrokenRun, followWorkflow } = await import('./run/follow.ts');
+  const { followWorkflow } = await import('./run/follow.ts');
   const run = await claim(session, stored);
   await board.readStore(run.id);
   const handle = await engine.client.workflow.start('evaluate', {
@@ -57,7 +54,7 @@ async function evaluate(session: Session, stored: Run, stop: Stop | undefined): 
   if (run.temporalUrl) tell(run.temporalUrl);
 
   const line = new ProgressLine();
-  const howToGoOn = `Everything paid for is kept. To go on: ${howToResume(store, run)}`;
+  const howToGoOn = `Everything paid for is kept. To go on: ${commandFor('resume', store, run)}`;
   const restoreSignals = cancelOnSignals(session, handle, { line, usesBatches: run.settings.batch, howToGoOn });
   let activity: string | undefined;
   const redraw = setInterval(() => line.update(run, board.total(run.id), activity), REDRAW_MS);
@@ -68,8 +65,7 @@ async function evaluate(session: Session, stored: Run, stop: Stop | undefined): 
     });
     await Promise.race([following, ...(worker ? [worker.stopped] : [])]);
   } catch (error) {
-    if (error instanceof BrokenRun) error.message = `The run broke off: ${error.message}\n${howToGoOn}`;
-    throw error;
+    throw new BrokenRun(`The run broke off: ${messageOf(error)}\n${howToGoOn}`);
   } finally {
     clearInterval(redraw);
     line.clear();

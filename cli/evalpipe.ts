@@ -1,8 +1,8 @@
 #!/usr/bin/env node
 import { CommanderError } from 'commander';
-import { hasCode, InputError } from '../lib/errors.ts';
+import { BrokenRun, hasCode, InputError, isSystemError } from '../lib/errors.ts';
 import { EXIT } from './exit-codes.ts';
-import { tell } from './output.ts';
+import { tell, warn } from './output.ts';
 import { createProgram } from './program.ts';
 
 // A reader such as `head` may close the pipe early.
@@ -10,6 +10,9 @@ process.stdout.on('error', (error) => {
   if (!hasCode(error, 'EPIPE')) throw error;
   process.exit();
 });
+
+// The Claude SDK repeats its warning about a deprecated model on every call.
+console.warn = (message) => warn(String(message));
 
 try {
   await createProgram().parseAsync();
@@ -19,6 +22,9 @@ try {
   } else if (error instanceof InputError) {
     tell(`error: ${error.message}`);
     process.exitCode = EXIT.badInput;
+  } else if (error instanceof BrokenRun || isSystemError(error)) {
+    tell(`error: ${error.message}`);
+    process.exitCode = error instanceof BrokenRun ? EXIT.incomplete : EXIT.badInput;
   } else {
     console.error(error);
     process.exitCode = EXIT.incomplete;

@@ -1,4 +1,4 @@
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { Argument, type Command, InvalidArgumentError, Option } from 'commander';
 
 export interface StoreOptions {
   store?: string;
@@ -12,6 +12,21 @@ export const storeOption = (): Option =>
   new Option('--store <location>', 'where runs are kept (default: $EVALPIPE_STORE, or .evalpipe)');
 
 export const jsonOption = (): Option => new Option('--json', 'print JSON');
+
+export const simulateOption = (): Option => new Option('--simulate', 'answer from a local simulator: no key, no cost');
+
+export const budgetOption = (): Option =>
+  new Option('--budget <usd>', 'never spend more than this, judge included').argParser(parseUsd);
+
+export const concurrencyOption = (): Option =>
+  new Option('--concurrency <n>', 'a cap on calls in flight (default: follow the rate limit)').argParser(parseCount);
+
+export const runArgument = (): Argument => new Argument('[run]', 'an id, or the start of one (default: the latest)');
+
+/** An action that loads its command's file, and runs that file's default export, only when it is called. */
+export function lazily(load: () => Promise<{ default: CallableFunction }>): (...args: unknown[]) => Promise<void> {
+  return async (...args) => (await load()).default(...args);
+}
 
 export function withExamples(command: Command, examples: string[]): Command {
   return command.addHelpText('after', `\nExamples:\n${examples.map((example) => `  ${example}`).join('\n')}`);
@@ -28,10 +43,16 @@ export function parseRate(text: string): number {
   return rate;
 }
 
-export function parseUsd(text: string): number {
+function parseUsd(text: string): number {
   const usd = Number(text.replace(/^\$/, ''));
   if (!(usd > 0 && Number.isFinite(usd))) throw new InvalidArgumentError('Give an amount in dollars, such as 2.50.');
   return usd;
+}
+
+export function parseDays(text: string): number {
+  const [, amount, unit] = text.match(/^(\d+(?:\.\d+)?)([dh]?)$/) ?? [];
+  if (!amount) throw new InvalidArgumentError('Give an age such as 30d or 12h.');
+  return Number(amount) / (unit === 'h' ? 24 : 1);
 }
 
 export function parseList(text: string): string[] {

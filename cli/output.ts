@@ -1,5 +1,14 @@
+import { pipeline } from 'node:stream/promises';
+import { plainText } from '../lib/reports/format.ts';
+
+const warned = new Set<string>();
+
 export function print(text: string): void {
   process.stdout.write(`${text}\n`);
+}
+
+export async function printAll(pieces: Iterable<string> | AsyncIterable<string>): Promise<void> {
+  await pipeline(pieces, process.stdout, { end: false });
 }
 
 export function printJson(value: unknown): void {
@@ -8,9 +17,11 @@ export function printJson(value: unknown): void {
 
 /** Progress and advice go to stderr, so that stdout holds only results. */
 export function tell(text: string): void {
-  process.stderr.write(`${text}\n`);
+  process.stderr.write(`${plainText(text)}\n`);
 }
 
+/** Once, however often it is given. */
 export function warn(text: string): void {
-  tell(`warning: ${text}`);
+  if (!warned.has(text)) tell(`warning: ${text}`);
+  warned.add(text);
 }

@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { VERSION } from '../lib/package.ts';
 import { addDecidingCommands } from './groups/deciding.ts';
+import { addOperatingCommands } from './groups/operating.ts';
 import { addReadingCommands } from './groups/reading.ts';
 import { addRunningCommands } from './groups/running.ts';
 
@@ -14,5 +15,6 @@ export function createProgram(): Command {
   addRunningCommands(program);
   addReadingCommands(program);
   addDecidingCommands(program);
+  addOperatingCommands(program);
   return program;
 }

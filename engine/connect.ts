@@ -22,8 +22,12 @@ export async function connectEngine(
 ): Promise<Engine> {
   // Loading the SDK takes about as long as starting the server, so the two go side by side.
   const starting = holdEmbeddedServer(store.localFolder, role, tell);
-  const [server, { connectTo }] = await Promise.all([starting, afterSpawn(starting).then(() => import('./client.ts'))]);
+  const [server, { connectTo, keepHistories }] = await Promise.all([
+    starting,
+    afterSpawn(starting).then(() => import('./client.ts')),
+  ]);
   const { connection, client } = await connectTo({ address: server.address }, 'default');
+  await keepHistories(client);
   return {
     connection,
     client,
@@ -39,4 +43,9 @@ export async function connectEngine(
 /** An import blocks the event loop, and would hold up the few steps that lead to the spawn. */
 function afterSpawn(starting: Promise<unknown>): Promise<unknown> {
   return Promise.race([starting, sleep(40)]);
+}
+
+/** Whether the settings name an outside cluster, whose workers do the work of real runs. */
+export function usesCluster(): boolean {
+  return false;
 }

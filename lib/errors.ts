@@ -11,10 +11,20 @@ export class Interruption extends Error {
   override name = 'Interruption';
 }
 
+/** The workflow broke off, or Temporal did. What was paid for is in the store; commands print this and exit 3. */
+export class BrokenRun extends Error {
+  override name = 'BrokenRun';
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
 export function hasCode(error: unknown, code: string): boolean {
   return error instanceof Error && 'code' in error && error.code === code;
+}
+
+/** Such as a full disk or a missing permission, where a stack trace would not help. */
+export function isSystemError(error: unknown): error is NodeJS.ErrnoException {
+  return error instanceof Error && 'syscall' in error;
 }

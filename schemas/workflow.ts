@@ -2,6 +2,8 @@ import type { Stop } from './run.ts';
 
 export const STATUS_QUERY = 'status';
 
+export const CANCELLED: Stop = { cause: 'cancelled', message: 'The run was cancelled.' };
+
 export interface WorkflowStatus {
   stage: string;
   progress?: string;

@@ -7,13 +7,11 @@ import {
   workflowInfo,
 } from '@temporalio/workflow';
 import type { Ending, Stop } from '../schemas/run.ts';
-import type { EvaluateInput } from '../schemas/workflow.ts';
+import { CANCELLED, type EvaluateInput } from '../schemas/workflow.ts';
 import { awaitBatches, submitBatches } from './batch.ts';
 import { runShards } from './shards.ts';
 import { stage } from './stage.ts';
 import { showStatus } from './status.ts';
-
-const CANCELLED: Stop = { cause: 'cancelled', message: 'The run was cancelled.' };
 
 /** Load, generate, grade, aggregate, select. All that it knows comes from the store, so starting it again resumes the run. */
 export async function evaluate({ runId, stop: stopFirst }: EvaluateInput): Promise<Ending> {

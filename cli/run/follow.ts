@@ -1,15 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CancelledFailure, ServiceError, WorkflowFailedError, type WorkflowHandle } from '@temporalio/client';
-import { messageOf } from '../../lib/errors.ts';
+import { BrokenRun, messageOf } from '../../lib/errors.ts';
 import { plainText } from '../../lib/reports/format.ts';
 import { STATUS_QUERY, type WorkflowStatus } from '../../schemas/workflow.ts';
 import type { ProgressLine } from './progress-line.ts';
 
 const ASK_MS = 1500;
 const PATIENCE_WITH_TEMPORAL_MS = 60_000;
-
-/** The workflow broke off, or Temporal did. What was paid for is in the store. */
-export class BrokenRun extends Error {}
 
 /**
  * Waits for a workflow to end, and meanwhile passes on what it says it is doing and why a stage is being retried.

@@ -43,3 +43,18 @@ export async function openSession(
   });
   return { store, engine, taskQueue, worker, board, close: () => worker.stop().finally(() => engine.close()) };
 }
+
+/** Hands over a session while it is still opening, and closes it afterwards whatever happens. */
+export async function withSession<T>(
+  store: Store,
+  options: SessionOptions,
+  use: (opening: Promise<Session>) => Promise<T>,
+): Promise<T> {
+  const opening = openSession(store, options);
+  const opened = opening.catch(() => undefined);
+  try {
+    return await use(opening);
+  } finally {
+    await (await opened)?.close();
+  }
+}

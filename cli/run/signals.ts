@@ -1,4 +1,5 @@
 import type { WorkflowHandle } from '@temporalio/client';
+import { CANCELLED } from '../../schemas/workflow.ts';
 import { EXIT } from '../exit-codes.ts';
 import type { ProgressLine } from './progress-line.ts';
 import type { Session } from './session.ts';
@@ -20,7 +21,7 @@ export function cancelOnSignals(
     }
     isCancelling = true;
     // The cancel would reach the worker only with its next heartbeat.
-    worker?.scopes.halt.raise({ cause: 'cancelled', message: 'The run was cancelled.' });
+    worker?.scopes.halt.raise(CANCELLED);
     line.tellOnce(
       'Stopping. Waiting for the replies that are already paid for; press Ctrl-C again to quit without them.',
     );

@@ -1,7 +1,7 @@
 import type { Run } from '../../schemas/run.ts';
 import type { Backlog } from '../../schemas/shard.ts';
 import { readOpenBatches } from '../claude/batch/records.ts';
-import { readShardIndex } from '../store/create-run.ts';
+import { readShardIndex } from '../store/runs.ts';
 import { refreshTables } from '../store/shard-tables.ts';
 import type { Store } from '../store/store.ts';
 import { committedUsd, emptyTally, sumTallies } from '../store/tally.ts';

@@ -88,7 +88,7 @@ export class BatchesEndpoint {
     if (fault)
       return {
         type: 'errored',
-        error: errorBody(fault.status, 'message' in fault ? fault.message : 'Simulated fault.'),
+        error: errorBody(fault.status, fault.message ?? 'Simulated fault.'),
       };
     const tokens = this.model.inputs.count(request);
     tokens.commit();

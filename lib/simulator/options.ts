@@ -41,7 +41,10 @@ export interface SimulatorOptions {
   fault?: (request: MessageRequest, text: string) => Fault | undefined;
   batchMs?: number;
   batchFault?: (action: 'create' | 'retrieve' | 'results') => Fault | undefined;
-  batchItemFault?: (request: MessageRequest, text: string) => 'expired' | { status: number } | undefined;
+  batchItemFault?: (
+    request: MessageRequest,
+    text: string,
+  ) => 'expired' | { status: number; message?: string } | undefined;
   /** Where `results_url` points, if not at the simulator itself. */
   resultsOrigin?: string;
   onBilled?: (bill: Bill) => void;

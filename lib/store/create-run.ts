@@ -7,7 +7,6 @@ import { candidatesOf } from '../run/results.ts';
 import { cutShards, type Shard } from '../run/sharding.ts';
 import { keys } from './layout.ts';
 import { writeTablePart } from './parquet.ts';
-import { readPart } from './runs.ts';
 import { saveRun } from './save-run.ts';
 import { type Store, writeJson } from './store.ts';
 
@@ -22,6 +21,7 @@ export interface NewRun extends Pick<Run, 'kind' | 'simulated' | 'settings'> {
 export async function createRun(store: Store, { plan, cases, beforeSaving, ...about }: NewRun): Promise<Run> {
   const startedAt = new Date();
   const owner = { id: newRunId(startedAt), simulated: about.simulated };
+  await keepOutOfGit(store);
   try {
     const index: ShardIndex = { shards: [], resultsByCandidate: plan.candidates.map(() => 0) };
     let position = 0;
@@ -59,8 +59,10 @@ export async function createRun(store: Store, { plan, cases, beforeSaving, ...ab
   }
 }
 
-export function readShardIndex(store: Store, runId: string): Promise<ShardIndex> {
-  return readPart(store, keys.shardIndex(runId));
+/** A store holds every input and output, so it must not be committed by accident. */
+async function keepOutOfGit(store: Store): Promise<void> {
+  const ours = ['/runs/', '/replies/', '/engine/', '/logs/', '/nights/', '/labels/', '/temporal.db*', '/.gitignore'];
+  if (!(await store.read('.gitignore'))) await store.write('.gitignore', `${ours.join('\n')}\n`);
 }
 
 /** Such as `20270103-014556-3e8a1f`. Ids sort by age, to the millisecond. */

@@ -2,6 +2,7 @@ import { hostname } from 'node:os';
 import pLimit from 'p-limit';
 import type { Case, Plan } from '../../schemas/plan.ts';
 import { FORMAT_VERSION, type Run, runSchema } from '../../schemas/run.ts';
+import type { ShardIndex } from '../../schemas/shard.ts';
 import { InputError } from '../errors.ts';
 import { isAlive } from '../processes.ts';
 import { keys } from './layout.ts';
@@ -41,6 +42,10 @@ export function readPlan(store: Store, runId: string): Promise<Plan> {
   return readPart(store, keys.plan(runId));
 }
 
+export function readShardIndex(store: Store, runId: string): Promise<ShardIndex> {
+  return readPart(store, keys.shardIndex(runId));
+}
+
 export function readShard(store: Store, runId: string, shard: number): Promise<Case[]> {
   return readPart(store, keys.shard(runId, shard));
 }
@@ -70,4 +75,13 @@ async function tryReadRun(store: Store, runId: string): Promise<Run | undefined>
     );
   }
   return record && runSchema.parse(record);
+}
+
+export function isUnderWay(run: Run): boolean {
+  return run.status === 'running' && !isAbandoned(run);
+}
+
+/** The status as people are told it. */
+export function statusOf(run: Run): Run['status'] {
+  return isAbandoned(run) ? 'incomplete' : run.status;
 }

@@ -4,9 +4,10 @@ import type { Row } from '../../schemas/tables.ts';
 import { tokensOf } from '../claude/cost.ts';
 import { asText } from '../json.ts';
 import { resultsOf } from '../run/results.ts';
-import { Journal } from './journal.ts';
+import type { Journal } from './journal.ts';
 import { keys } from './layout.ts';
 import { writeTablePart } from './parquet.ts';
+import { journalsAhead } from './progress.ts';
 import { readPlan, readShard } from './runs.ts';
 import { type Store, writeJson } from './store.ts';
 import { readTallies, type StoredTally } from './tally.ts';
@@ -36,23 +37,12 @@ export async function writeShardTables(
 export async function refreshTables(store: Store, run: Run): Promise<Map<number, StoredTally>> {
   const tallies = await readTallies(store, run.id);
   const plan = await readPlan(store, run.id);
-  for (const [shard, bytes] of await journalSizes(store, run.id)) {
-    if (bytes === (tallies.get(shard)?.journalBytes ?? 0)) continue;
-    const journal = await Journal.read(store, keys.journal(run.id, shard));
+  for await (const [shard, journal] of journalsAhead(store, run.id, tallies)) {
     const results = (await readShard(store, run.id, shard)).flatMap((item) => resultsOf(plan, item));
     // Nothing was tried again here, so the shard's errors must not look like this session's.
     tallies.set(shard, await writeShardTables(store, { ...run, session: 0 }, { shard, results, journal }));
   }
   return tallies;
-}
-
-async function journalSizes(store: Store, runId: string): Promise<Map<number, number>> {
-  const sizes = new Map<number, number>();
-  for (const { key, size } of await store.files(keys.journals(runId))) {
-    const shard = Number(key.split('/').at(-2));
-    sizes.set(shard, (sizes.get(shard) ?? 0) + size);
-  }
-  return sizes;
 }
 
 function resultRow(run: Run, shard: number, verdict: VerdictEntry, generation?: OutputEntry): Row<'results'> {

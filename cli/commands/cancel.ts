@@ -1,0 +1,44 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { connectEngine } from '../../engine/connect.ts';
+import { loadSummary } from '../../lib/analysis/summary.ts';
+import { describeBill } from '../../lib/reports/notes.ts';
+import { openStore } from '../../lib/store/open.ts';
+import { findRun, isUnderWay, readRun } from '../../lib/store/runs.ts';
+import type { Store } from '../../lib/store/store.ts';
+import { CANCELLED } from '../../schemas/workflow.ts';
+import { driveRun } from '../drive.ts';
+import type { StoreOptions } from '../options.ts';
+import { print, tell } from '../output.ts';
+import { isBeingServed } from '../run/liveness.ts';
+import { nextSteps } from '../run/next-steps.ts';
+
+export default async function cancel(prefix: string | undefined, options: StoreOptions): Promise<void> {
+  const store = await openStore(options.store);
+  const run = await findRun(store, prefix);
+  if (run.status !== 'running') return print(`Run ${run.id} has already ended.`);
+
+  if (await isBeingServed(store, run)) await cancelWorkflow(store, run.id);
+  // Its command has died, but its batches may still be running.
+  else await driveRun(store, run, { stop: CANCELLED });
+
+  const ended = await readRun(store, run.id);
+  const summary = await loadSummary(store, ended);
+  print(`Run ${run.id} ${summary.status === 'complete' ? 'finished first' : 'is cancelled'}. ${describeBill(summary)}`);
+  for (const step of await nextSteps(store, ended, summary)) tell(step);
+}
+
+async function cancelWorkflow(store: Store, runId: string): Promise<void> {
+  const engine = await connectEngine(store, { role: 'run', tell });
+  try {
+    tell('Stopping. Waiting for the replies that are already paid for.');
+    for (let isAsked = false; isUnderWay(await readRun(store, runId)); await sleep(200)) {
+      // The workflow of a run that has only just begun may not exist yet.
+      isAsked ||= await engine.client.workflow
+        .getHandle(runId)
+        .cancel()
+        .then(Boolean, () => false);
+    }
+  } finally {
+    await engine.close();
+  }
+}

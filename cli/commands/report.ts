@@ -1,0 +1,31 @@
+import { loadSummary } from '../../lib/analysis/summary.ts';
+import { FORMATS, type FormatName, formatOfFile, writeReport } from '../../lib/reports/report.ts';
+import { screenOf } from '../../lib/reports/terminal.ts';
+import { openStore } from '../../lib/store/open.ts';
+import { findRun } from '../../lib/store/runs.ts';
+import type { ReportingOptions } from '../options.ts';
+import { printAll, tell } from '../output.ts';
+import { nextSteps } from '../run/next-steps.ts';
+
+interface ReportOptions extends ReportingOptions {
+  format?: FormatName;
+  output?: string;
+}
+
+export default async function report(prefix: string | undefined, options: ReportOptions): Promise<void> {
+  const { output, json } = options;
+  const store = await openStore(options.store);
+  const run = await findRun(store, prefix);
+  const summary = await loadSummary(store, run);
+  const format = options.format ?? (json ? 'json' : (formatOfFile(output ?? '') ?? 'table'));
+  const rendered = await FORMATS[format].render({
+    store,
+    run,
+    summary,
+    screen: screenOf(output ? undefined : process.stdout),
+  });
+
+  await (output ? writeReport(output, rendered) : printAll(rendered));
+  if (output) tell(`Wrote ${output}`);
+  if (summary.status === 'incomplete') for (const step of await nextSteps(store, run, summary)) tell(step);
+}

@@ -1,0 +1,52 @@
+import { hostname } from 'node:os';
+import { usesCluster } from '../../engine/connect.ts';
+import { readSummary } from '../../lib/analysis/summary.ts';
+import { InputError } from '../../lib/errors.ts';
+import { checkMeans, modelIdsOf } from '../../lib/run/affordability.ts';
+import { openStore } from '../../lib/store/open.ts';
+import { findRun, readPlan } from '../../lib/store/runs.ts';
+import { saveRun } from '../../lib/store/save-run.ts';
+import type { Run } from '../../schemas/run.ts';
+import { driveRun } from '../drive.ts';
+import { tell } from '../output.ts';
+import { conclude } from '../run/conclude.ts';
+import { detach } from '../run/detach.ts';
+import { isBeingServed } from '../run/liveness.ts';
+import { commandFor } from '../run/next-steps.ts';
+import type { RunOptions } from '../run/run-options.ts';
+
+export default async function resume(prefix: string | undefined, options: RunOptions): Promise<void> {
+  const store = await openStore(options.store);
+  const stopped = await findRun(store, prefix);
+  if (options.simulate && !stopped.simulated) {
+    throw new InputError(
+      `Run ${stopped.id} is a real one, so it cannot go on with simulated replies. Leave out --simulate.`,
+    );
+  }
+  if (await isBeingServed(store, stopped)) {
+    throw new InputError(`Run ${stopped.id} is still going. To follow it: ${commandFor('status', store, stopped)}`);
+  }
+  const summary = await readSummary(store, stopped);
+  if (summary?.status === 'complete' && summary.candidates.every(({ errors }) => errors === 0)) {
+    tell(`Run ${stopped.id} is complete, with no errors to try again.`);
+    return conclude(store, summary, options);
+  }
+
+  const { budget: budgetUsd = stopped.settings.budgetUsd, concurrency = stopped.settings.concurrency } = options;
+  const plan = await readPlan(store, stopped.id);
+  checkMeans(modelIdsOf(plan), {
+    simulated: stopped.simulated,
+    prices: plan.prices,
+    budgetUsd,
+    callsFromHere: !usesCluster(),
+  });
+  const run: Run = {
+    ...stopped,
+    session: stopped.session + 1,
+    settings: { ...stopped.settings, budgetUsd, concurrency },
+    owner: { host: hostname(), pid: process.pid },
+  };
+  if (!options.detach) return conclude(store, await driveRun(store, run), options);
+  await saveRun(store, run);
+  await detach(store, run, options);
+}

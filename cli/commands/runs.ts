@@ -1,0 +1,44 @@
+import pLimit from 'p-limit';
+import { readSummary } from '../../lib/analysis/summary.ts';
+import { nameOf, usd } from '../../lib/reports/format.ts';
+import { grid, screenOf } from '../../lib/reports/terminal.ts';
+import { openStore } from '../../lib/store/open.ts';
+import { readProgress } from '../../lib/store/progress.ts';
+import { listRuns, statusOf } from '../../lib/store/runs.ts';
+import type { ReportingOptions } from '../options.ts';
+import { print, printJson, tell } from '../output.ts';
+
+const SHOWN_BY_DEFAULT = 20;
+
+export default async function runs(options: ReportingOptions & { limit?: number }): Promise<void> {
+  const store = await openStore(options.store);
+  const all = await listRuns(store);
+  const shown = all.slice(0, options.limit ?? (options.json ? undefined : SHOWN_BY_DEFAULT));
+  const listed = await pLimit(32).map(shown, async (run) => {
+    const summary = await readSummary(store, run);
+    return {
+      run_id: run.id,
+      pipeline: run.pipeline,
+      kind: run.kind,
+      status: statusOf(run),
+      simulated: run.simulated,
+      started_at: run.startedAt,
+      results: run.results,
+      gate: summary?.gate ?? null,
+      selected: summary?.selected ?? null,
+      spent_usd: summary?.spent_usd ?? (await readProgress(store, run.id)).spentUsd,
+    };
+  });
+  if (options.json) return printJson(listed);
+  if (listed.length === 0) return tell(`${store.location} holds no runs yet. Make one with \`evalpipe start FILE\`.`);
+
+  const rows = listed.map(({ run_id, pipeline, kind, status, simulated, gate, selected, spent_usd }) => [
+    run_id,
+    kind === 'start' ? pipeline : `${pipeline} (${kind})`,
+    status,
+    simulated ? 'simulated' : usd(spent_usd),
+    selected ? nameOf(selected) : gate === 'missed' ? 'missed the bar' : '',
+  ]);
+  print(grid([['run', 'pipeline', 'status', 'spent', 'winner'], ...rows], screenOf(process.stdout), [0]).join('\n'));
+  if (shown.length < all.length) tell(`${all.length - shown.length} older runs are not shown; --limit shows more.`);
+}

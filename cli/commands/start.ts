@@ -1,0 +1,43 @@
+import { usesCluster } from '../../engine/connect.ts';
+import { saveHookFiles } from '../../lib/hooks/snapshot.ts';
+import { loadPipeline } from '../../lib/pipeline/load.ts';
+import { checkMeans, modelIdsOf, withJudgesChecked } from '../../lib/run/affordability.ts';
+import { createRun } from '../../lib/store/create-run.ts';
+import { openStore } from '../../lib/store/open.ts';
+import type { Run } from '../../schemas/run.ts';
+import { driveRun } from '../drive.ts';
+import { warn } from '../output.ts';
+import { conclude } from '../run/conclude.ts';
+import { detach } from '../run/detach.ts';
+import { overridesOf, type RunOptions, settingsOf } from '../run/run-options.ts';
+import { withSession } from '../run/session.ts';
+
+export default async function start(file: string, options: RunOptions): Promise<void> {
+  const settings = settingsOf(options);
+  const simulated = options.simulate ?? false;
+  const store = await openStore(options.store);
+  const { plan, cases, hooks } = await loadPipeline(file, { overrides: overridesOf(options), warn });
+  try {
+    const means = { simulated, prices: plan.prices, budgetUsd: settings.budgetUsd, callsFromHere: !usesCluster() };
+    checkMeans(modelIdsOf(plan), means);
+    const create = (): Promise<Run> =>
+      createRun(store, {
+        kind: 'start',
+        simulated,
+        settings,
+        plan,
+        cases: withJudgesChecked(cases, means),
+        beforeSaving: (runId) => saveHookFiles(store, runId, hooks),
+      });
+    if (options.detach) return await detach(store, await create(), options);
+
+    await withSession(store, { simulated, concurrency: settings.concurrency, warmHooks: hooks }, async (opening) => {
+      // The cases are checked while Temporal starts.
+      const run = await create();
+      const summary = await driveRun(store, run, { session: await opening });
+      await conclude(store, summary, options);
+    });
+  } finally {
+    await hooks.close();
+  }
+}

@@ -1,0 +1,30 @@
+import { FORMATS, formatOfFile, writeReport } from '../../lib/reports/report.ts';
+import { screenOf } from '../../lib/reports/terminal.ts';
+import { readPlan, readRun } from '../../lib/store/runs.ts';
+import type { Store } from '../../lib/store/store.ts';
+import type { Summary } from '../../schemas/summary.ts';
+import { EXIT } from '../exit-codes.ts';
+import type { ReportingOptions } from '../options.ts';
+import { printAll, tell } from '../output.ts';
+import { nextSteps } from './next-steps.ts';
+
+/** Ends a command that ran a pipeline: its report, the files that the pipeline asks for, what to do next, the exit code. */
+export async function conclude(store: Store, summary: Summary, { json }: ReportingOptions): Promise<void> {
+  const run = await readRun(store, summary.run_id);
+  await printAll(
+    await FORMATS[json ? 'json' : 'table'].render({ store, run, summary, screen: screenOf(process.stdout) }),
+  );
+  for (const step of await nextSteps(store, run, summary)) tell(step);
+  process.exitCode = exitCodeOf(summary);
+
+  for (const path of (await readPlan(store, run.id)).reportFiles) {
+    const report = await FORMATS[formatOfFile(path) ?? 'json'].render({ store, run, summary, screen: screenOf() });
+    // The run has been paid for, so its exit code stands.
+    await writeReport(path, report).catch((error) => tell(`error: ${error.message}`));
+  }
+}
+
+export function exitCodeOf({ status, gate }: Summary): number {
+  if (status === 'incomplete') return EXIT.incomplete;
+  return gate === 'missed' ? EXIT.gateMissed : EXIT.ok;
+}

@@ -1,0 +1,34 @@
+import { oneLine } from '../../lib/reports/format.ts';
+import { isUnderWay } from '../../lib/store/runs.ts';
+import type { Store } from '../../lib/store/store.ts';
+import { count, shorten } from '../../lib/text.ts';
+import type { Run } from '../../schemas/run.ts';
+import type { Summary } from '../../schemas/summary.ts';
+
+/** A command for this run, as it would be typed from here. */
+export function commandFor(name: string, store: Store, run: Pick<Run, 'id'>): string {
+  const isDefault = store.location === (process.env.EVALPIPE_STORE || '.evalpipe');
+  const location = /^[\w./:-]+$/.test(store.location) ? store.location : `'${store.location.replaceAll("'", "'\\''")}'`;
+  return `evalpipe ${name} ${run.id}${isDefault ? '' : ` --store ${location}`}`;
+}
+
+export async function nextSteps(store: Store, run: Run, summary: Summary): Promise<string[]> {
+  if (isUnderWay(run)) return [`This run is still going. To follow it: ${commandFor('status', store, run)}`];
+  const resume = commandFor('resume', store, run);
+  const hasErrors = summary.candidates.some(({ errors }) => errors > 0);
+  const steps = hasErrors ? await commonestErrors(store, run) : [];
+  if (summary.stop?.cause === 'budget') return [...steps, `To go on with a higher budget: ${resume} --budget USD`];
+  if (summary.candidates.some(({ pending }) => pending > 0))
+    return [...steps, `Everything paid for is kept. To go on: ${resume}`];
+  return hasErrors ? [...steps, `To try the errors again: ${resume}`] : [];
+}
+
+async function commonestErrors(store: Store, run: Run): Promise<string[]> {
+  const { withViews } = await import('../../lib/store/views.ts');
+  const rows = await withViews(store, [run], ['results'], (database) =>
+    database.rows<{ reason: string; errors: number }>(
+      `SELECT reason, count(*) AS errors FROM results WHERE status = 'error' GROUP BY ALL ORDER BY 2 DESC, 1 LIMIT 3`,
+    ),
+  );
+  return rows.map(({ reason, errors }) => `${count(errors, 'error')}: ${shorten(oneLine(reason), 300)}`);
+}

@@ -1,0 +1,48 @@
+import type { Candidate } from '../../schemas/plan.ts';
+
+export const UNKNOWN = '–';
+
+export function usd(amount: number | null): string {
+  if (amount === null) return UNKNOWN;
+  if (amount === 0) return '$0';
+  const digits = amount >= 1 ? 2 : amount >= 0.0005 ? 4 : Math.min(12, 1 - Math.floor(Math.log10(amount)));
+  return `$${amount.toLocaleString('en-US', { minimumFractionDigits: digits, maximumFractionDigits: digits })}`;
+}
+
+/** Rounded down, so that a rate just under a bar, or under 100%, never reads as reaching it. */
+export function percent(rate: number | null): string {
+  return rate === null ? UNKNOWN : `${Math.floor(rate * 1000 + 1e-6) / 10}%`;
+}
+
+export function percentRange(low: number | null, high: number | null): string {
+  return low === null || high === null ? UNKNOWN : `${Math.floor(low * 100)}–${Math.ceil(high * 100)}%`;
+}
+
+export function score(value: number | null): string {
+  return value === null ? UNKNOWN : value.toFixed(2);
+}
+
+export function duration(ms: number | null): string {
+  if (ms === null) return UNKNOWN;
+  if (ms < 1000) return `${Math.round(ms)} ms`;
+  if (ms < 90_000) return `${Number((ms / 1000).toFixed(1))} s`;
+  return ms < 5_400_000 ? `${Math.round(ms / 60_000)} min` : `${(ms / 3_600_000).toFixed(1)} h`;
+}
+
+export function nameOf({ prompt, model }: Candidate): string {
+  return `${prompt} on ${model}`;
+}
+
+/** Shows the characters that would steer a terminal, or reorder the text around them, instead of obeying them. */
+export function plainText(text: string): string {
+  return text
+    .replaceAll('\r\n', '\n')
+    .replace(
+      /(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu,
+      (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+    );
+}
+
+export function oneLine(text: string): string {
+  return plainText(text).replace(/\s+/g, ' ').trim();
+}

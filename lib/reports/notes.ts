@@ -1,0 +1,40 @@
+import type { CandidateSummary, Summary } from '../../schemas/summary.ts';
+import { count } from '../text.ts';
+import { usd } from './format.ts';
+
+export const SIMULATED = 'Simulated: no model was called, and these figures say nothing of real ones.';
+
+export function describeBill({
+  simulated,
+  spent_usd,
+  calls,
+  reused_calls,
+  unpriced_calls,
+  possibly_billed_usd,
+}: Summary): string {
+  return [
+    `Spent ${usd(spent_usd)}${simulated ? ' (simulated)' : ''} on ${count(calls, 'call')}.`,
+    reused_calls > 0 && `Reused stored replies for ${count(reused_calls, 'call')}.`,
+    unpriced_calls > 0 && `That leaves out ${count(unpriced_calls, 'call')} of unknown cost.`,
+    possibly_billed_usd > 0 &&
+      `Up to ${usd(possibly_billed_usd)} more was possibly billed, for replies that never arrived.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+/** What a reader must know to trust the table, in every format. */
+export function caveatsOf({ candidates, stop }: Summary): string[] {
+  const caveat = (field: keyof CandidateSummary, noun: string, what: string): string[] => {
+    const total = candidates.reduce((sum, candidate) => sum + Number(candidate[field]), 0);
+    return total > 0 ? [`${count(total, noun)} ${what}.`] : [];
+  };
+  return [
+    ...(stop ? [`The run stopped: ${stop.message}`] : []),
+    ...caveat('pending', 'result', 'not in yet: the run is unfinished'),
+    ...caveat('errors', 'error', 'left out of the pass rates, and counted as failing against the bar'),
+    ...caveat('ungraded', 'result', 'left out of the pass rates, with no grader that can fail them'),
+    ...caveat('cut_off', 'output', 'cut off at the token limit'),
+    ...caveat('refused', 'request', 'refused by the model'),
+  ];
+}

@@ -1,0 +1,70 @@
+import colors from 'picocolors';
+import stringWidth from 'string-width';
+import { shorten } from '../text.ts';
+import { oneLine, plainText } from './format.ts';
+
+const GAP = '  ';
+const NARROWEST_COLUMN = 10;
+
+/** Where text is going. */
+export interface Screen {
+  width: number;
+  paint: ReturnType<typeof colors.createColors>;
+}
+
+export function screenOf(stream?: NodeJS.WriteStream): Screen {
+  const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
+  const isColoured = stream && !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== '0' : stream.isTTY && TERM !== 'dumb');
+  return { width: stream?.columns || 80, paint: colors.createColors(Boolean(isColoured)) };
+}
+
+/** The first row is the heading. Columns of figures are right-aligned and kept whole, as are those in `whole`. */
+export function grid(rows: string[][], { width, paint }: Screen, whole: number[] = []): string[] {
+  const cells = rows.map((row) => row.map((cell) => oneLine(shorten(cell, width * 4))));
+  const columns = (cells[0] ?? []).map((_, at) => {
+    const texts = cells.map((row) => row[at] ?? '');
+    const isFigures = texts.slice(1).every((text) => /^([-$]?\d[\d,.%/–e-]*( ?(ms|s|min|h))?|–)?$/.test(text));
+    return {
+      isFigures,
+      shrinks: !isFigures && !whole.includes(at),
+      width: texts.reduce((widest, text) => Math.max(widest, stringWidth(text)), 0),
+    };
+  });
+
+  let excess = columns.reduce((sum, column) => sum + column.width + GAP.length, -GAP.length) - width;
+  for (; excess > 0; excess -= 1) {
+    const [widest] = columns.filter(({ shrinks }) => shrinks).toSorted((a, b) => b.width - a.width);
+    if (!widest || widest.width <= NARROWEST_COLUMN) break;
+    widest.width -= 1;
+  }
+
+  return cells.map((row, at) => {
+    const line = columns.map((column, index) => fit(row[index] ?? '', column.width, column.isFigures)).join(GAP);
+    return at === 0 ? paint.dim(line.trimEnd()) : line.trimEnd();
+  });
+}
+
+function fit(text: string, width: number, alignsRight: boolean): string {
+  let shown = text;
+  for (let most = width; stringWidth(shown) > width; most -= 1) shown = shorten(text, most);
+  const padding = ' '.repeat(width - stringWidth(shown));
+  return alignsRight ? padding + shown : shown + padding;
+}
+
+/** Breaks a paragraph between words. Lines after the first are indented by `hang`. */
+export function wrap(text: string, { width }: Screen, hang = 0): string {
+  const lines: string[] = [];
+  for (const paragraph of plainText(text).split('\n')) {
+    const [first = '', ...words] = paragraph.split(/(?<=\S) (?=\S)/);
+    let line = lines.length > 0 ? ' '.repeat(hang) + first : first;
+    for (const word of words) {
+      if (stringWidth(`${line} ${word}`) <= width) line += ` ${word}`;
+      else {
+        lines.push(line);
+        line = ' '.repeat(hang) + word;
+      }
+    }
+    lines.push(line);
+  }
+  return lines.join('\n');
+}
