@@ -5,7 +5,7 @@ import { promisify } from 'node:util';
 import { Interruption } from '../errors.ts';
 import type { HookProcess } from './hook-process.ts';
 
-const GROWTH_CHECK_MS = 25;
+const GROWTH_CHECK_MS = 10;
 
 /** Even on one core, a hook in a loop must not hold up the rest. */
 const MOST_COMPUTING = Math.max(2, availableParallelism());

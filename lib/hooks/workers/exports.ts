@@ -70,13 +70,14 @@ function callableAt(exports: Exports, path: string, role: HookRole): HookFunctio
   if (role === 'cases' && Array.isArray(value)) return () => value;
   const provider = role === 'model' && [value, path === 'callApi' && owner].find(isProvider);
   // A provider object has an id, and its `callApi` takes no options.
-  if (provider && 'id' in provider) return (prompt, _options, context) => provider.callApi(prompt, context);
+  if (provider && provider.id !== undefined) return (prompt, _options, context) => provider.callApi(prompt, context);
   if (typeof value !== 'function') return undefined;
   return role === 'model' && isProvider(value.prototype) ? instancesOf(value as ProviderClass) : value.bind(owner);
 }
 
 /** An application in the form that promptfoo calls a provider. */
 interface Provider {
+  id?: unknown;
   callApi: HookFunction;
 }
 

@@ -26,7 +26,8 @@ ROLES = {
     "model": ("call_api", "prompt, options, context"),
 }
 
-NOT_LOCAL = (Path(os.__file__).resolve().parent, Path(__file__).resolve().parent)
+STANDARD_LIBRARY = Path(os.__file__).resolve().parent
+LOADED_BEFORE_HOOKS = set(sys.modules)
 
 
 class HookNotFound(Exception):
@@ -139,7 +140,8 @@ def run_script(file, context):
 
 def local_files(hook_file):
     """The user's own modules: those loaded so far, and those that they import only inside a function."""
-    loaded = [inspect.getattr_static(module, "__file__", None) for module in list(sys.modules.values())]
+    modules = [sys.modules.get(name) for name in set(sys.modules) - LOADED_BEFORE_HOOKS]
+    loaded = [inspect.getattr_static(module, "__file__", None) for module in modules]
     pending = [Path(file) for file in [hook_file, *loaded] if isinstance(file, str) and not is_installed(file)]
     found = set()
     while pending:
@@ -156,7 +158,7 @@ def is_installed(file):
 
 def is_local(path):
     is_source = path.suffix == ".py" and path.is_file() and not is_installed(str(path))
-    return is_source and not any(folder in path.parents for folder in NOT_LOCAL)
+    return is_source and STANDARD_LIBRARY not in path.parents
 
 
 def imported_by(path):
