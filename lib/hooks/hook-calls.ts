@@ -2,7 +2,7 @@ import type { Answer, Ask, CallFailure, Question } from '../claude/ask.ts';
 import { contentHash } from '../hash.ts';
 import type { TimeLimit } from './time-limit.ts';
 
-export const refusal = (message: string): { failure: CallFailure } => ({
+const refusal = (message: string): { failure: CallFailure } => ({
   failure: { status: 400, type: 'invalid_request_error', message },
 });
 
