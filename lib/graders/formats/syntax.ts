@@ -1,6 +1,7 @@
 import { messageOf } from '../../errors.ts';
 import { quote, shorten } from '../../text.ts';
 import { defineGrader, passIf } from '../define.ts';
+import { faultyPythonLine } from './python-syntax.ts';
 
 export const isPython = defineGrader({
   type: 'is-python',
@@ -9,15 +10,10 @@ export const isPython = defineGrader({
   prepare: () => ({}),
   async grade(_options, { text }) {
     if (text.trim() === '') return passIf(false, 'Is not Python: the output is empty');
-    const { parser } = await import('@lezer/python');
-    const cursor = parser.parse(`${text.trim()}\n`).cursor();
-    while (cursor.next()) {
-      if (!cursor.type.isError) continue;
-      const line = text.trim().slice(0, cursor.from).split('\n').length;
-      const source = quote(text.trim().split('\n')[line - 1] ?? '');
-      return passIf(false, `Is not Python: a syntax error on line ${line}, ${source}`);
-    }
-    return passIf(true, 'Is Python');
+    const code = text.trim();
+    const line = await faultyPythonLine(code);
+    if (line === undefined) return passIf(true, 'Is Python');
+    return passIf(false, `Is not Python: a syntax error on line ${line}, ${quote(code.split('\n')[line - 1] ?? '')}`);
   },
 });
 
