@@ -17,7 +17,7 @@ export interface Mark {
   parts?: Grade[];
 }
 
-export interface Checking extends GraderSetting {
+interface Checking extends GraderSetting {
   negated: boolean;
   checkMembers(written: unknown[]): Promise<Grader[]>;
 }
@@ -28,7 +28,7 @@ export interface Graded extends Subject {
   text: string;
 }
 
-export interface Grading extends GradingServices {
+interface Grading extends GradingServices {
   /** The grader's full name, which its parts are named after. */
   name: string;
   gradeMembers(members: Grader[], threshold: number | null): Promise<Mark>;
