@@ -31,12 +31,9 @@ async function cancelWorkflow(store: Store, runId: string): Promise<void> {
   const engine = await connectEngine(store, { role: 'run', tell });
   try {
     tell('Stopping. Waiting for the replies that are already paid for.');
-    for (let isAsked = false; isUnderWay(await readRun(store, runId)); await sleep(200)) {
-      // The workflow of a run that has only just begun may not exist yet.
-      isAsked ||= await engine.client.workflow
-        .getHandle(runId)
-        .cancel()
-        .then(Boolean, () => false);
+    while (isUnderWay(await readRun(store, runId))) {
+      // Asked again each time, since the workflow of a run that has only just begun may not exist yet.
+      await Promise.allSettled([engine.client.workflow.getHandle(runId).cancel(), sleep(200)]);
     }
   } finally {
     await engine.close();
