@@ -7,7 +7,14 @@ import type { Script } from './simulation.ts';
 export type Hook = { language: 'javascript' | 'python' } & ({ code: string } | { file: string; name?: string });
 
 export type Model = { label: string; transform?: Hook } & (
-  | { kind: 'claude'; id: string; params: RequestParams; region?: string }
+  | {
+      kind: 'claude';
+      id: string;
+      params: RequestParams;
+      region?: string;
+      /** Graders get a reply that is JSON as a value, and not as text. */
+      parsesJson?: boolean;
+    }
   /** The user's own application. */
   | { kind: 'hook'; hook: Hook; config: JsonObject }
   /** Answers with the prompt itself. */

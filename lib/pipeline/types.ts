@@ -10,6 +10,7 @@ export interface Overrides {
   minPassRate?: number;
   smoke?: boolean;
   batch?: boolean;
+  simulate?: boolean;
 }
 
 export interface LoadedPipeline {

@@ -6,6 +6,7 @@ import { describeFailure } from '../claude/failures.ts';
 import { Meter } from '../claude/meter.ts';
 import { outputOf, structuredOutputOf } from '../claude/reply.ts';
 import { buildRequest } from '../claude/request.ts';
+import { parseJson } from '../json.ts';
 import { readApplicationReply } from './application.ts';
 import { gradersWithin } from './graders-within.ts';
 import { hookContext, promptText } from './hook-context.ts';
@@ -46,7 +47,9 @@ async function askClaude(
   const answer = await ask({ request, region: model.region, needsLatency });
   if ('failure' in answer) return { output: null, error: describeFailure(answer.failure), stopReason: null };
   const read = request.output_config?.format ? structuredOutputOf : outputOf;
-  return { output: read(answer.message), error: null, stopReason: answer.message.stop_reason };
+  const text = read(answer.message);
+  const output = model.parsesJson ? (parseJson(text) ?? text) : text;
+  return { output, error: null, stopReason: answer.message.stop_reason };
 }
 
 async function askApplication(

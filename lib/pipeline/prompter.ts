@@ -1,0 +1,105 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Json, JsonObject } from '../../schemas/json.ts';
+import type { RequestParams } from '../../schemas/messages.ts';
+import type { Case, Hook, Model, RenderedPrompt } from '../../schemas/plan.ts';
+import { InputError } from '../errors.ts';
+import { asText, isObject, parseJson } from '../json.ts';
+import { promptVars, toPrompt, type WrittenMessages } from '../prompts/messages.ts';
+import { checkMessages, compilePrompt } from '../prompts/render.ts';
+import { render, variablesOf } from '../prompts/template.ts';
+import { callHook } from './call-hook.ts';
+import type { DraftCase, DraftPrompt, Loading } from './draft.ts';
+import { paramsOf } from './params.ts';
+import { at, type Written } from './place.ts';
+import { isMessageList } from './prompt-sources.ts';
+import { readClaudeConfig } from './promptfoo/claude-config.ts';
+
+type Inputs = Pick<Case, 'vars' | 'attachments'> & Pick<DraftCase, 'prefix' | 'suffix'>;
+
+interface Filled {
+  written: string | WrittenMessages;
+  params?: RequestParams;
+}
+
+/** A prompt, made ready to be rendered for many cases. */
+export interface Prompter {
+  name: string;
+  /** Those that its templates read. */
+  variables: string[];
+  /** Whether it reads a variable. For a hook, that is whether its source has the name. */
+  uses(variable: string): boolean;
+  render(inputs: Inputs, models: Model[]): Promise<RenderedPrompt>;
+}
+
+export async function prompterOf(
+  prompt: DraftPrompt,
+  system: Written<string> | undefined,
+  loading: Loading,
+): Promise<Prompter> {
+  const { hook } = prompt;
+  const template = hook ? undefined : await at(prompt.place, () => compilePrompt(prompt));
+  const variables = [...(template?.variables ?? []), ...variablesOf(system?.value ?? '')];
+  const words = new Set(hook && prompt.source.match(/[\p{L}\p{N}_]+/gu));
+  const fill = async (vars: JsonObject, models: Model[]): Promise<Filled> =>
+    hook ? fillForAll(prompt, hook, vars, models, loading) : { written: template?.fill(vars) ?? '' };
+
+  return {
+    name: prompt.name,
+    variables,
+    uses: (name) =>
+      variables.includes(name) || words.has(name) || (!!hook && /\W/.test(name) && prompt.source.includes(name)),
+    async render(inputs, models): Promise<RenderedPrompt> {
+      const vars = promptVars(inputs);
+      const filled = await fill(vars, models);
+      let written = surround(filled.written, inputs);
+      if (system && (typeof written === 'string' || !written.some(({ role }) => role === 'system'))) {
+        const rest: WrittenMessages = typeof written === 'string' ? [{ role: 'user', content: written }] : written;
+        written = [{ role: 'system', content: render(system.value, vars) }, ...rest];
+      }
+      const { messages, params } = toPrompt(written, inputs.attachments);
+      return { messages, params: { ...prompt.params, ...filled.params, ...params } };
+    },
+  };
+}
+
+/** A case has one rendering of each prompt, so a hook that looks at the model must say the same for all of them. */
+async function fillForAll(
+  prompt: DraftPrompt,
+  hook: Hook,
+  vars: JsonObject,
+  models: Model[],
+  loading: Loading,
+): Promise<Filled> {
+  const [first = null, ...others] = await Promise.all(
+    models.slice(0, prompt.source.includes('provider') ? undefined : 1).map((model) => {
+      const provider = { id: model.kind === 'claude' ? model.id : model.label, label: model.label };
+      return callHook(loading.hooks, hook, 'prompt', [{ vars, provider, config: prompt.config ?? {} }]);
+    }),
+  );
+  if (others.some((other) => !isDeepStrictEqual(other, first))) {
+    throw new InputError(
+      'Its result depends on the model. Write a prompt for each model, or run one at a time with --models.',
+    );
+  }
+  if (!isObject(first) || first.prompt === undefined) return { written: readReturned(first, vars) };
+  const { settings, extraParams } = readClaudeConfig({ value: first.config ?? {}, place: prompt.place }, loading);
+  return {
+    written: readReturned(first.prompt, vars),
+    params: { ...(await paramsOf(settings, loading)), ...extraParams },
+  };
+}
+
+function readReturned(value: Json, vars: JsonObject): Filled['written'] {
+  if (Array.isArray(value)) return checkMessages(value);
+  if (typeof value !== 'string') return asText(value);
+  // Functions often return their messages as JSON text. A variable that is handed back as it came is only data.
+  const parsed = value.trimStart().startsWith('[') ? parseJson(value) : undefined;
+  const isData = (): boolean => Object.values(vars).some((variable) => asText(variable).trim() === value.trim());
+  return isMessageList(parsed) && !isData() ? checkMessages(parsed) : value;
+}
+
+function surround(written: Filled['written'], { prefix = '', suffix = '' }: Inputs): Filled['written'] {
+  if (!prefix && !suffix) return written;
+  if (typeof written === 'string') return prefix + written + suffix;
+  throw new InputError('A prefix or suffix cannot be put around a list of messages. Write it into one of them.');
+}

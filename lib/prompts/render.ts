@@ -1,0 +1,61 @@
+import { parse } from 'yaml';
+import { z } from 'zod';
+import type { JsonObject } from '../../schemas/json.ts';
+import { messagesSchema } from '../../schemas/pipeline.ts';
+import type { Case, Prompt, RenderedPrompt } from '../../schemas/plan.ts';
+import { InputError, messageOf } from '../errors.ts';
+import { parseJson } from '../json.ts';
+import { promptVars, toPrompt, type WrittenMessages } from './messages.ts';
+import { mapStrings, stringsIn } from './strings.ts';
+import { render, variablesOf } from './template.ts';
+
+type Source = Pick<Prompt, 'source' | 'form'>;
+
+export interface PromptTemplate {
+  variables: string[];
+  fill(vars: JsonObject): string | WrittenMessages;
+}
+
+/** The source of a `messages` prompt is a YAML or JSON list, or a template that prints a JSON one. */
+export function compilePrompt({ source, form }: Source): PromptTemplate {
+  if (form === 'hook') throw new InputError('This prompt is a function, so it has no template to fill in.');
+  if (form === 'text') return { variables: variablesOf(source), fill: (vars) => render(source, vars) };
+  if (source.trimStart().startsWith('[') && parseJson(source) === undefined) {
+    return { variables: variablesOf(source), fill: (vars) => messagesIn(render(source, vars), JSON.parse) };
+  }
+  // Each string is filled by itself, so that no quote in a variable can end its message.
+  const messages = messagesIn(source, parse);
+  return {
+    variables: stringsIn(messages).flatMap(variablesOf),
+    fill: (vars) => mapStrings(messages, (text) => render(text, vars)),
+  };
+}
+
+/**
+ * Renders a new source for a stored case. It keeps the system prompt and settings of the case's prompt named `like`,
+ * unless it has a system message of its own. Throws an `InputError` for a faulty template or a missing variable.
+ */
+export function renderForCase(prompt: Source, item: Case, like?: string): RenderedPrompt {
+  const { messages, params } = toPrompt(compilePrompt(prompt).fill(promptVars(item)), item.attachments);
+  return { messages, params: { ...(like !== undefined && item.prompts[like]?.params), ...params } };
+}
+
+export function checkMessages(value: unknown): WrittenMessages {
+  const { data, error } = messagesSchema.safeParse(value);
+  if (data) return data;
+  const [issue] = error.issues;
+  const fault = `${issue?.message} at ${z.core.toDotPath(['messages', ...(issue?.path ?? [])])}`;
+  throw new InputError(`Messages are a list of {role, content}, with the roles system, user and assistant. ${fault}.`);
+}
+
+function messagesIn(text: string, read: (text: string) => unknown): WrittenMessages {
+  let value: unknown;
+  try {
+    value = read(text);
+  } catch (error) {
+    throw new InputError(
+      `This is no list of messages: ${messageOf(error)}. In JSON, write a variable as {{ name | dump }}.`,
+    );
+  }
+  return checkMessages(value);
+}
