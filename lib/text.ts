@@ -25,3 +25,8 @@ export function suggest(written: string, known: readonly string[]): string {
   if (meant) return `Did you mean "${meant}"?`;
   return known.length > 0 ? `Use one of: ${shorten(known.join(', '), 400)}.` : '';
 }
+
+/** Whether a spreadsheet would run a cell that holds this text. */
+export function startsFormula(text: string): boolean {
+  return /^(\s*[=+\-@＝＋－＠]|[\t\r])/.test(text);
+}

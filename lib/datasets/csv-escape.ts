@@ -1,3 +1,4 @@
+import { startsFormula } from '../text.ts';
 import type { CsvRow } from './csv-rows.ts';
 
 /**
@@ -6,11 +7,10 @@ import type { CsvRow } from './csv-rows.ts';
  */
 export const ESCAPED_COLUMN = '__escaped';
 
-const FORMULA = /^(\s*[=+\-@＝＋－＠]|[\t\r])/;
 const NEGATIVE_NUMBER = /^-\d+(\.\d+)?$/;
 
 export function isFormula(cell: string): boolean {
-  return FORMULA.test(cell) && !NEGATIVE_NUMBER.test(cell);
+  return startsFormula(cell) && !NEGATIVE_NUMBER.test(cell);
 }
 
 function isGuarded(cell: string): boolean {

@@ -6,8 +6,14 @@ import type { Line } from './lines.ts';
 import { findHeader, isBlank, knownCount, SAMPLE_ROWS } from './table.ts';
 import { shownPath } from './text.ts';
 
-export type Layout = { delimiter: string; header: CsvRow; columns: string[] };
-type Reading = { delimiter: string; header: CsvRow; merits: number[] };
+export type Layout = {
+  delimiter: string;
+  /** What may stand between cells: the delimiter, and in a file typed as "a, b" also the delimiter and a space. */
+  separators: string[];
+  header: CsvRow;
+  columns: string[];
+};
+type Reading = Omit<Layout, 'columns'> & { merits: number[] };
 
 const DELIMITERS = [',', ';', '\t', '|'];
 /** Enough of a line to show its shape, without parsing megabytes once for each delimiter. */
@@ -20,15 +26,15 @@ export function usualDelimiter(file: string): string {
 /** Finds the delimiter and the header from a file's first lines. Undefined for a file with nothing in it. */
 export function findLayout(lines: Line[], file: string, expected: readonly string[]): Layout | undefined {
   const declared = /^"?sep=([^"\r\n])"?[,;\t]*\s*$/i.exec(lines[0]?.text ?? '')?.[1];
-  const sample = sampleOf(lines.slice(declared ? 1 : 0));
+  const sample = sampleOf(lines.slice(declared ? 1 : 0).filter(({ text }) => text !== ''));
   const delimiters = declared ? [declared] : [...new Set([usualDelimiter(file), ...DELIMITERS])];
   const [best] = delimiters.flatMap((delimiter) => readWith(delimiter, sample, expected) ?? []).sort(byMerit);
   if (!best) return undefined;
 
-  const { delimiter, header } = best;
+  const { delimiter, separators, header } = best;
   const place = `${shownPath(file)}:${header.line}`;
   if (header.problem) throw new InputError(`${place}: ${header.problem}`);
-  return { delimiter, header, columns: nameColumns(header.cells, expected, place) };
+  return { delimiter, separators, header, columns: nameColumns(header.cells, expected, place) };
 }
 
 /** Whether these lines are all that `findLayout` would look at. */
@@ -43,20 +49,26 @@ function sampleOf(lines: Line[]): Line[] {
     if (/[^\s,;|]/.test(text)) filled += 1;
     return filled > SAMPLE_ROWS || (filled > 1 && size > SAMPLE_CHARS);
   });
-  return end < 0 ? lines : lines.slice(0, size > 64 * SAMPLE_CHARS ? end : end + 1);
+  return end < 0 ? lines : lines.slice(0, end);
+}
+
+function rowsOf(sample: Line[], separators: string[]): CsvRow[] {
+  // The sample may stop inside a quoted cell, which is a fault only if that cell is in the header.
+  const complete = takeRows(sample, separators, false).rows;
+  return complete.every(isBlank) ? takeRows(sample, separators, true).rows : complete;
 }
 
 function readWith(delimiter: string, sample: Line[], expected: readonly string[]): Reading | undefined {
-  // The sample may stop inside a quoted cell, which is a fault only if that cell is in the header.
-  const complete = takeRows(sample, delimiter, false).rows;
-  const rows = complete.every(isBlank) ? takeRows(sample, delimiter, true).rows : complete;
+  const second = findHeader(rowsOf(sample, [delimiter]), expected)?.cells[1] ?? '';
+  const separators = /^ \S(.*\S)?$/.test(second) ? [`${delimiter} `, delimiter] : [delimiter];
+  const rows = rowsOf(sample, separators);
   const header = findHeader(rows, expected);
   if (!header) return undefined;
 
   const width = header.cells.length;
   const table = rows.filter((row) => row.line >= header.line && !isBlank(row));
   const evenness = table.filter(({ cells }) => cells.length === width).length / table.length;
-  return { delimiter, header, merits: [knownCount(header, expected), width > 1 ? evenness : 0, width] };
+  return { delimiter, separators, header, merits: [knownCount(header, expected), width > 1 ? evenness : 0, width] };
 }
 
 function byMerit(a: Reading, b: Reading): number {

@@ -18,9 +18,9 @@ function sizeOf(lines: Line[]): number {
 }
 
 /** Every record, blank ones too, but for a last one whose quote is still open. Stray quotes are text. */
-function parseLeniently(lines: Line[], delimiter: string): string[][] {
+function parseLeniently(lines: Line[], delimiters: string[]): string[][] {
   return parse(textOf(lines), {
-    delimiter,
+    delimiter: delimiters,
     record_delimiter: LINE_ENDS,
     relax_quotes: true,
     relax_column_count: true,
@@ -29,16 +29,17 @@ function parseLeniently(lines: Line[], delimiter: string): string[][] {
 }
 
 /** A quote left open runs on to the next quote in the file, and would swallow the rows between in silence. */
-function hasRunawayQuote(cells: string[], lines: Line[], delimiter: string): boolean {
+function hasRunawayQuote(cells: string[], lines: Line[], delimiters: string[]): boolean {
   if (!cells.some((cell) => cell.startsWith('"') && countLineEnds(cell) > 0)) return false;
-  return parse(textOf(lines), { delimiter, record_delimiter: LINE_ENDS, skip_records_with_error: true }).length !== 1;
+  const strictly = { delimiter: delimiters, record_delimiter: LINE_ENDS, skip_records_with_error: true };
+  return parse(textOf(lines), strictly).length !== 1;
 }
 
 /**
  * The complete rows in these lines, and the lines of a row that is still open. Parsing batch by batch, with the
  * lines at hand, is what lets reading go on at the line after an unclosed quote.
  */
-export function takeRows(lines: Line[], delimiter: string, isEnd: boolean): { rows: CsvRow[]; rest: Line[] } {
+export function takeRows(lines: Line[], delimiters: string[], isEnd: boolean): { rows: CsvRow[]; rest: Line[] } {
   const rows: CsvRow[] = [];
   let at = 0;
   const take = (cells: string[], own: Line[], problem?: string): void => {
@@ -49,23 +50,29 @@ export function takeRows(lines: Line[], delimiter: string, isEnd: boolean): { ro
     at += own.length;
   };
 
+  let reach = lines.length;
   while (at < lines.length) {
+    const end = at + reach;
     let isRunaway = false;
-    for (const cells of parseLeniently(lines.slice(at), delimiter)) {
+    for (const cells of parseLeniently(lines.slice(at, end), delimiters)) {
       const span = lines[at]?.text.includes('"') ? cells.reduce((sum, cell) => sum + countLineEnds(cell), 1) : 1;
       const own = lines.slice(at, at + span);
-      isRunaway = span > 1 && hasRunawayQuote(cells, own, delimiter);
+      isRunaway = span > 1 && hasRunawayQuote(cells, own, delimiters);
       if (isRunaway) break;
       take(cells, own);
     }
+    reach *= 2;
+    if (!isRunaway && end < lines.length) continue;
     const mayYetClose = !isRunaway && !isEnd && sizeOf(lines.slice(at)) <= MAX_RECORD_BYTES;
     if (at === lines.length || mayYetClose) break;
     take([], lines.slice(at, at + 1), UNCLOSED);
+    // Faults come in runs: starting small again keeps each from costing a parse of the whole batch.
+    reach = 4;
   }
   return { rows, rest: lines.slice(at) };
 }
 
-export async function* streamRows(batches: AsyncIterable<Line[]>, delimiter: string): AsyncGenerator<CsvRow[]> {
+export async function* streamRows(batches: AsyncIterable<Line[]>, delimiters: string[]): AsyncGenerator<CsvRow[]> {
   let waiting: Line[][] = [];
   let size = 0;
   let retryAt = 0;
@@ -73,12 +80,12 @@ export async function* streamRows(batches: AsyncIterable<Line[]>, delimiter: str
     waiting.push(batch);
     size += sizeOf(batch);
     if (size < retryAt) continue;
-    const { rows, rest } = takeRows(waiting.flat(), delimiter, false);
+    const { rows, rest } = takeRows(waiting.flat(), delimiters, false);
     waiting = [rest];
     size = sizeOf(rest);
     // An open row is parsed again only once the text has doubled, which keeps a huge cell linear.
     retryAt = Math.min(size * 2, MAX_RECORD_BYTES);
     yield rows;
   }
-  yield takeRows(waiting.flat(), delimiter, true).rows;
+  yield takeRows(waiting.flat(), delimiters, true).rows;
 }

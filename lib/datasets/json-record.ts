@@ -22,7 +22,10 @@ export function parseRecord(text: string, line: number): Entry {
   } catch (error) {
     // The parser's message quotes the text, which may hold a terminal's control codes.
     const cause = messageOf(error).replace(/\p{Cc}+/gu, ' ');
-    return { line, problem: `the record is not valid JSON (${cause}). Mend or remove it.` };
+    const fix = /^[[{]$/.test(text)
+      ? 'JSONL has one whole record on each line; name other JSON .json.'
+      : 'Mend or remove it.';
+    return { line, problem: `the record is not valid JSON (${cause}). ${fix}` };
   }
   const isTooDeep = text.length > 2 * MAX_DEPTH && isDeeperThan(MAX_DEPTH, value);
   return isTooDeep ? { line, problem: TOO_DEEP } : recordOf(value, line);

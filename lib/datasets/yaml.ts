@@ -1,9 +1,20 @@
-import { isMap, isScalar, isSeq, LineCounter, type ParsedNode, parseDocument, type YAMLError } from 'yaml';
+import {
+  Composer,
+  type CST,
+  isMap,
+  isScalar,
+  isSeq,
+  Lexer,
+  LineCounter,
+  type ParsedNode,
+  Parser,
+  type YAMLError,
+} from 'yaml';
 import type { Json } from '../../schemas/json.ts';
 import { InputError } from '../errors.ts';
-import { shorten } from '../text.ts';
-import { MAX_YAML_BYTES, TOO_DEEP } from './limits.ts';
-import { readText, shownPath } from './text.ts';
+import { quote, shorten } from '../text.ts';
+import { MAX_DEPTH, MAX_YAML_BYTES, MAX_YAML_TOKENS, TOO_DEEP } from './limits.ts';
+import { readText, shownPath, splitLines } from './text.ts';
 import { type Path, yamlValue } from './yaml-value.ts';
 
 export type YamlFile = {
@@ -15,9 +26,6 @@ export type YamlFile = {
 type ParsedYaml = { value: Json; root: ParsedNode | null; lineOf(path: Path): number };
 
 const ADVICE: Partial<Record<YAMLError['code'], string>> = {
-  MULTIPLE_DOCS: 'a second YAML document starts here. Remove the "---" and keep one document in a file.',
-  RESOURCE_EXHAUSTION: TOO_DEEP,
-  TAB_AS_INDENT: 'YAML does not allow tabs as indentation. Use spaces.',
   BLOCK_AS_IMPLICIT_KEY: 'this is not valid YAML. Check the indentation, and put quotes around text that holds ": ".',
   TAG_RESOLVE_FAILED: 'this YAML tag is not supported. Put quotes around text that starts with "!".',
 };
@@ -39,20 +47,41 @@ export function parseYaml(text: string, file: string, isCaseField: (path: Path) 
   };
 
   // The library's check for duplicate keys is quadratic, so yamlValue makes its own.
-  const document = parseDocument(text, {
-    lineCounter,
-    schema: 'core',
-    resolveKnownTags: false,
-    uniqueKeys: false,
-    prettyErrors: false,
-  });
+  const composer = new Composer({ schema: 'core', resolveKnownTags: false, uniqueKeys: false });
+  const [document, second] = composer.compose(syntaxOf(text, lineCounter, refuseAt), true, text.length);
+  if (second) refuseAt(second.range[0], 'a second YAML document starts here. Remove the "---" and keep one in a file.');
   // An unknown tag is only a warning to the library, which then drops the first word of "!important note".
-  const fault = document.errors[0] ?? document.warnings.find(({ code }) => code === 'TAG_RESOLVE_FAILED');
-  if (fault) refuseAt(fault.pos[0], ADVICE[fault.code] ?? `this is not valid YAML: ${shorten(fault.message, 200)}.`);
+  const fault = document?.errors[0] ?? document?.warnings.find(({ code }) => code === 'TAG_RESOLVE_FAILED');
+  if (fault) refuseAt(fault.pos[0], explain(fault, splitLines(text)[lineAt(fault.pos[0]) - 1] ?? '', file));
 
-  const root = document.contents;
+  const root = document?.contents ?? null;
   const value = yamlValue(root, { isCaseField, refuse: (node, problem) => refuseAt(node.range[0], problem) });
   return { value, root, lineOf: (path) => lineAt(offsetOf(root, path)) };
+}
+
+/** Feeds the parser token by token, to stop at a limit before the stack or the heap runs out. */
+function* syntaxOf(
+  text: string,
+  lines: LineCounter,
+  refuseAt: (offset: number, problem: string) => never,
+): Generator<CST.Token> {
+  const parser = new Parser(lines.addNewLine);
+  lines.addNewLine(0);
+  let tokens = 0;
+  for (const token of new Lexer().lex(text.replace(/\r(?!\n)/g, '\n'))) {
+    yield* parser.next(token);
+    // A loose bound: the parser's stack holds more than the nesting, which yamlValue checks exactly.
+    if (parser.stack.length > 2 * MAX_DEPTH) refuseAt(parser.offset, TOO_DEEP);
+    if (++tokens > MAX_YAML_TOKENS) refuseAt(parser.offset, 'the file holds too many values. Keep the cases in JSONL.');
+  }
+  yield* parser.end();
+}
+
+function explain({ code, message }: YAMLError, line: string, file: string): string {
+  const language = /\.json$/i.test(file) ? 'JSON' : 'YAML';
+  if (/^ *\t/.test(line) && language === 'YAML') return 'YAML does not allow tabs as indentation. Use spaces.';
+  if (/(^\s*|[:-])\u00a0/.test(line)) return 'the line holds a no-break space. Type an ordinary space in its place.';
+  return ADVICE[code] ?? `this is not valid ${language} (${shorten(message, 200)}): ${quote(line.trim())}`;
 }
 
 function offsetOf(root: ParsedNode | null, path: Path): number {

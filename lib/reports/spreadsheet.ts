@@ -1,11 +1,12 @@
 import { stringify } from 'csv-stringify/sync';
 import { asText } from '../json.ts';
+import { startsFormula } from '../text.ts';
 
 /** Text that a spreadsheet would run as a formula gets a leading apostrophe. Numbers stay numbers. */
 export function csvLines(rows: unknown[][]): string {
   const cell = (value: unknown): string => {
     if (value === null || value === undefined) return '';
-    return typeof value === 'string' && /^(\s*[=+\-@＝＋－＠]|[\t\r])/.test(value) ? `'${value}` : asText(value);
+    return typeof value === 'string' && startsFormula(value) ? `'${value}` : asText(value);
   };
   return stringify(
     rows.map((row) => row.map(cell)),

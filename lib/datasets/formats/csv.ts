@@ -24,7 +24,7 @@ async function* read({ file, expectedColumns }: Source): AsyncGenerator<Entry[]>
   const layout = findLayout(start, file, expectedColumns);
   if (!layout) return;
 
-  for await (const rows of streamRows(readLines(file), layout.delimiter)) {
+  for await (const rows of streamRows(readLines(file), layout.separators)) {
     yield rows.filter((row) => row.line > layout.header.line && !isBlank(row)).map(readerOf(layout));
   }
 }
@@ -48,7 +48,7 @@ function append(text: string, records: JsonObject[], file: string): string {
   const lineEnd = lineEndOf(text);
   const write = (rows: string[][], end: string): string =>
     // Any delimiter is quoted, as a spreadsheet in another locale may split on it and find a formula behind.
-    stringify(rows, { delimiter, record_delimiter: end, quoted_match: /[\r\n,;\t|]/ });
+    stringify(rows, { delimiter, record_delimiter: end, quoted_match: /^ |[\r\n,;\t|]/ });
 
   const textsOf = (record: JsonObject, columns: string[]): string[] =>
     columns.map((name) => (Object.hasOwn(record, name) ? asText(record[name] ?? '') : ''));
@@ -75,9 +75,9 @@ function checkColumnName(name: string, file: string): void {
 }
 
 /** The file with cells added at the end of each row, and every other character as it was. */
-function widened(lines: Line[], { delimiter, header }: Layout, count: number, headings: string): string {
+function widened(lines: Line[], { delimiter, separators, header }: Layout, count: number, headings: string): string {
   const endings = new Map<number, string>();
-  for (const row of count > 0 ? takeRows(lines, delimiter, true).rows : []) {
+  for (const row of count > 0 ? takeRows(lines, separators, true).rows : []) {
     if (row.line === header.line) endings.set(row.lastLine, delimiter + headings);
     else if (row.line > header.line && !isBlank(row)) endings.set(row.lastLine, delimiter.repeat(count));
   }

@@ -1,5 +1,6 @@
 import { access } from 'node:fs/promises';
-import { DuckDBInstance, quotedIdentifier } from '@duckdb/node-api';
+import { quotedIdentifier } from '@duckdb/node-api';
+import { Database } from '../../duckdb.ts';
 import { InputError, messageOf } from '../../errors.ts';
 import { nameColumns } from '../columns.ts';
 import type { Entry, Format, Source } from '../format.ts';
@@ -9,29 +10,30 @@ import { shownPath, unreadable } from '../text.ts';
 export const format: Format = { isTabular: true, read };
 
 /** A folder named like "date=2030-01-01" must not add a column. */
-const TABLE = 'read_parquet($1, hive_partitioning = false)';
+const TABLE = 'read_parquet($path, hive_partitioning = false)';
 
 async function* read({ file, expectedColumns }: Source): AsyncGenerator<Entry[]> {
   await access(file).catch((error) => Promise.reject(unreadable(file, error)));
-  const database = await DuckDBInstance.create(':memory:', { autoinstall_known_extensions: 'false' });
-  const connection = await database.connect();
+  const database = await Database.open();
   // DuckDB takes every path for a glob.
   const path = file.replace(/[*?[]/g, '[$&]');
   try {
-    const written = (await connection.run(`FROM ${TABLE} LIMIT 0`, [path])).columnNames();
+    const described = await database.rows<{ column_name: string }>(`DESCRIBE FROM ${TABLE}`, { path });
+    const written = described.map((column) => column.column_name);
     const names = nameColumns(written, expectedColumns, shownPath(file));
     const fields = written.map(
       (column, index) => `${quotedIdentifier(names[index] || column)} := ${quotedIdentifier(column)}`,
     );
-    const result = await connection.stream(`SELECT to_json(struct_pack(${fields.join(', ')})) FROM ${TABLE}`, [path]);
+    // As JSON text, a row meets the same limits and number rules as a line of JSONL.
+    const sql = `SELECT to_json(struct_pack(${fields.join(', ')}))::VARCHAR AS json FROM ${TABLE}`;
+    const { chunks } = await database.stream<{ json: string }>(sql, { path });
     let row = 0;
-    for await (const chunk of result) yield chunk.getColumnValues(0).map((json) => parseRecord(String(json), ++row));
+    for await (const chunk of chunks) yield chunk.map(({ json }) => parseRecord(json, ++row));
   } catch (error) {
     if (error instanceof InputError) throw error;
     const [cause] = messageOf(error).split('\n');
     throw new InputError(`${shownPath(file)} cannot be read as Parquet (${cause}). Export it again.`);
   } finally {
-    connection.closeSync();
-    database.closeSync();
+    database.close();
   }
 }
