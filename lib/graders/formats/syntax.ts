@@ -26,7 +26,7 @@ export const isRegex = defineGrader({
     const pattern = text.trim();
     if (pattern === '') return passIf(false, 'Is not a regular expression: the output is empty');
     // Backticks are ordinary characters to a regular expression, so a Markdown block would otherwise pass.
-    if (pattern.startsWith('```')) return passIf(false, 'Is not a regular expression: it is in a Markdown block');
+    if (/^```/m.test(pattern)) return passIf(false, 'Is not a regular expression: it is in a Markdown block');
     try {
       new RegExp(inJavaScriptSyntax(pattern));
       return passIf(true, 'Is a regular expression');
