@@ -6,6 +6,7 @@ const padded = (shard: number): string => String(shard).padStart(6, '0');
 export const keys = {
   replies: 'replies',
   reply: (callKey: string): string => `replies/${callKey.slice(0, 2)}/${callKey}.json`,
+  nights: 'nights',
   runs: 'runs',
   run: (runId: string): string => `runs/${runId}`,
   record: (runId: string): string => `runs/${runId}/run.json`,
@@ -26,6 +27,8 @@ export const keys = {
   batches: (runId: string): string => `runs/${runId}/batches`,
   batch: (runId: string, nonce: string): string => `runs/${runId}/batches/${nonce}.json`,
   batchItems: (runId: string, nonce: string): string => `runs/${runId}/batch-items/${nonce}.json`,
+  sampledNight: (runId: string): string => `runs/${runId}/night.json`,
+  delivery: (runId: string): string => `runs/${runId}/webhook.json`,
   measures: (runId: string): string => `runs/${runId}/measures.json`,
   summary: (runId: string): string => `runs/${runId}/summary.json`,
 };

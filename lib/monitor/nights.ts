@@ -1,0 +1,62 @@
+import pLimit from 'p-limit';
+import type { Acceptance, Night, StoredNight } from '../../schemas/night.ts';
+import { contentHash } from '../hash.ts';
+import { keys } from '../store/layout.ts';
+import { readJson, type Store, writeJson } from '../store/store.ts';
+import { judgeNights } from './drift.ts';
+
+/** Simulated nights have a history of their own. */
+export type Monitored = Pick<StoredNight, 'pipeline' | 'simulated'>;
+
+export interface History extends Monitored {
+  /** Oldest first. */
+  nights: Night[];
+}
+
+/** Every monitored pipeline in the store, with its nights judged. */
+export async function listHistories(store: Store): Promise<History[]> {
+  const histories: History[] = [];
+  for (const name of await store.children(keys.nights)) {
+    if (name.startsWith('.')) continue;
+    const nights = await readFolder(store, `${keys.nights}/${name}`);
+    if (nights[0]) histories.push({ pipeline: nights[0].pipeline, simulated: nights[0].simulated, nights });
+  }
+  return histories;
+}
+
+/** Oldest first. */
+export function readNights(store: Store, monitored: Monitored): Promise<Night[]> {
+  return readFolder(store, folderOf(monitored));
+}
+
+/** Replaces any earlier night of the same date. */
+export function saveNight(store: Store, night: StoredNight): Promise<void> {
+  return writeJson(store, `${folderOf(night)}/${night.date}.json`, night);
+}
+
+export function saveAcceptance(store: Store, monitored: Monitored, acceptance: Acceptance): Promise<void> {
+  return writeJson(store, `${folderOf(monitored)}/accepted-${acceptance.through}.json`, acceptance);
+}
+
+/** Readable, safe in a path or an id, and distinct for names that differ only in what is dropped. */
+export function slugOf(pipeline: string): string {
+  const readable = pipeline
+    .toLowerCase()
+    .replace(/[^a-z0-9]+/g, '-')
+    .slice(0, 40);
+  return readable === pipeline ? pipeline : `${readable}_${contentHash(pipeline).slice(0, 8)}`;
+}
+
+function folderOf({ pipeline, simulated }: Monitored): string {
+  return `${keys.nights}/${slugOf(pipeline)}${simulated ? '.simulated' : ''}`;
+}
+
+async function readFolder(store: Store, folder: string): Promise<Night[]> {
+  const names = await store.children(folder);
+  const readAll = async <T>(pattern: RegExp): Promise<T[]> => {
+    const matching = names.filter((name) => pattern.test(name));
+    const found = await pLimit(32).map(matching, (name) => readJson<T>(store, `${folder}/${name}`));
+    return found.filter((item) => item !== undefined);
+  };
+  return judgeNights(await readAll<StoredNight>(/^[\d-]+\.json$/), await readAll<Acceptance>(/^accepted-.*\.json$/));
+}
