@@ -152,6 +152,19 @@ describe('xlsx', () => {
     ]);
   });
 
+  test('a spreadsheet error is not taken for an empty cell', async () => {
+    const file = fileWith(
+      'a.xlsx',
+      workbook({
+        Cases: [
+          ['q', '__expected'],
+          ['é', '#N/A'],
+        ],
+      }),
+    );
+    expect(await fieldsIn(file)).toEqual([{ q: 'é', __expected: '#N/A' }]);
+  });
+
   test('a sheet is picked by name or number, and a wrong name gets a suggestion', async () => {
     const file = fileWith('a.xlsx', book);
     expect(await placesIn(`${file}#Cases`)).toEqual(['a.xlsx#Cases:4', 'a.xlsx#Cases:6']);

@@ -59,6 +59,7 @@ export function workbook(sheets) {
     if (value === null) return '';
     if (typeof value === 'number') return `<c r="${at}"><v>${value}</v></c>`;
     if (typeof value === 'boolean') return `<c r="${at}" t="b"><v>${Number(value)}</v></c>`;
+    if (value === '#N/A') return `<c r="${at}" t="e"><v>${value}</v></c>`;
     if (typeof value === 'object') return `<c r="${at}" s="1"><v>${value.day}</v></c>`;
     return `<c r="${at}" t="inlineStr"><is><t xml:space="preserve">${value}</t></is></c>`;
   };

@@ -1,4 +1,4 @@
-import { unzipSync } from 'fflate';
+import { strFromU8, strToU8, type Unzipped, unzipSync, zipSync } from 'fflate';
 import readWorkbook from 'read-excel-file/node';
 import { InputError, messageOf } from '../../errors.ts';
 import { quote, suggest } from '../../text.ts';
@@ -38,8 +38,7 @@ function named(wanted: string, sheets: Sheet[], file: string): Sheet {
 async function readSheets(file: string): Promise<Sheet[]> {
   const bytes = await readBytes(file);
   try {
-    if (unpackedSize(bytes) > MAX_FILE_BYTES) throw new Error(`it unpacks to over ${MAX_FILE_BYTES / MEGABYTE} MB`);
-    const sheets = await readWorkbook(bytes, { trim: false });
+    const sheets = await readWorkbook(withErrorsAsText(unpack(bytes)) ?? bytes, { trim: false });
     return sheets.map(({ sheet, data }) => ({
       name: sheet,
       rows: data.map((cells, index) => ({ line: index + 1, cells: cells.map(textOf) })).filter((row) => !isBlank(row)),
@@ -51,16 +50,28 @@ async function readSheets(file: string): Promise<Sheet[]> {
   }
 }
 
-/** From the archive's index, with nothing unpacked. */
-function unpackedSize(bytes: Buffer): number {
+/** The workbook's XML. Each part's size is checked in the archive's index before it is unpacked. */
+function unpack(bytes: Buffer): Unzipped {
   let size = 0;
-  unzipSync(bytes, {
+  return unzipSync(bytes, {
     filter({ name, originalSize }): boolean {
-      if (/\.(xml|rels)$/i.test(name)) size += originalSize;
-      return false;
+      if (!/\.(xml|rels)$/i.test(name)) return false;
+      size += originalSize;
+      if (size > MAX_FILE_BYTES) throw new Error(`it unpacks to over ${MAX_FILE_BYTES / MEGABYTE} MB`);
+      return true;
     },
   });
-  return size;
+}
+
+/** The library reads `#N/A` as an empty cell, which would drop an expected answer unseen. A CSV export keeps it. */
+function withErrorsAsText(parts: Unzipped): Buffer | undefined {
+  const retyped = Object.entries(parts).flatMap(([name, part]) => {
+    const xml = strFromU8(part);
+    const mended = xml.replace(/(<(?:\w+:)?c\s[^<>]*?\bt=)"e"/g, '$1"str"');
+    return mended === xml ? [] : [[name, strToU8(mended)]];
+  });
+  if (retyped.length === 0) return undefined;
+  return Buffer.from(zipSync({ ...parts, ...Object.fromEntries(retyped) }, { level: 0 }));
 }
 
 function textOf(cell: unknown): string {
