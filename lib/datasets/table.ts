@@ -7,7 +7,7 @@ export type Row = { line: number; cells: string[]; problem?: string };
 /** How many rows are examined to find the header. */
 export const SAMPLE_ROWS = 50;
 
-export function isFilled(cell: string): boolean {
+function isFilled(cell: string): boolean {
   return cell.trim() !== '';
 }
 
