@@ -6,6 +6,8 @@ export const OUTCOME_COUNTS = `
   count(*) FILTER (status = 'fail') AS failed,
   count(*) FILTER (status = 'error') AS errors`;
 
+export const IS_CUT_OFF = "stop_reason IN ('max_tokens', 'model_context_window_exceeded')";
+
 /** A total is unknown if a part of it is. A call that failed outright has no cost to know. */
 const total = (column: string, filter = 'true'): string =>
   `CASE WHEN bool_and(${column} IS NOT NULL OR output IS NULL) THEN coalesce(sum(${column}) FILTER (${filter}), 0) END`;
@@ -34,7 +36,7 @@ export function totalsSql(source: string, keys: string): string {
         ${total('judge_cost_usd')} AS judge_cost_usd,
         quantile_cont(latency_ms, 0.5) AS latency_p50_ms,
         quantile_cont(latency_ms, 0.95) AS latency_p95_ms,
-        count(*) FILTER (stop_reason IN ('max_tokens', 'model_context_window_exceeded')) AS cut_off,
+        count(*) FILTER (${IS_CUT_OFF}) AS cut_off,
         count(*) FILTER (stop_reason = 'refusal') AS refused
       FROM source GROUP BY ALL
     )

@@ -18,6 +18,15 @@ export function percentRange(low: number | null, high: number | null): string {
   return low === null || high === null ? UNKNOWN : `${Math.floor(low * 100)}–${Math.ceil(high * 100)}%`;
 }
 
+/** A difference of rates, in percentage points. */
+export function points(difference: number): string {
+  return String(Number((difference * 100).toFixed(1)));
+}
+
+export function pValue(p: number): string {
+  return p < 0.00001 ? 'p < 0.00001' : `p = ${Number(p.toPrecision(3))}`;
+}
+
 export function score(value: number | null): string {
   return value === null ? UNKNOWN : value.toFixed(2);
 }

@@ -7,6 +7,7 @@ export const keys = {
   replies: 'replies',
   reply: (callKey: string): string => `replies/${callKey.slice(0, 2)}/${callKey}.json`,
   nights: 'nights',
+  labels: 'labels',
   runs: 'runs',
   run: (runId: string): string => `runs/${runId}`,
   record: (runId: string): string => `runs/${runId}/run.json`,

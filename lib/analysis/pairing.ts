@@ -1,0 +1,109 @@
+import type { Comparison, GraderChange } from '../../schemas/comparison.ts';
+import type { Candidate } from '../../schemas/plan.ts';
+import type { Database } from '../duckdb.ts';
+import type { PairCount } from '../statistics/paired.ts';
+import { caseFilter } from './case-filter.ts';
+
+export type RunCandidate = Candidate & { run_id: string };
+
+export type GraderCounts = Omit<GraderChange, 'p_value' | 'p_adjusted'>;
+
+type Sided<T> = Record<'a' | 'b', T>;
+
+/** What two candidates did on the same cases. */
+export interface Pairing extends Pick<Comparison, 'fixed' | 'broken' | 'new' | 'gone' | 'unresolved'> {
+  counts: PairCount[];
+  costPerSuccessUsd: Sided<number | null>;
+  stopped: Sided<boolean>;
+  graders: GraderCounts[];
+}
+
+const GRADED = "status IN ('pass', 'fail')";
+
+/** The expression once for each side, with `@` as the side's letter. */
+const bothSides = (sql: string): string => ['a', 'b'].map((side) => sql.replaceAll('@', side)).join(', ');
+
+/** Matches cases by id for every pair at once, so that each table is read a single time. */
+export async function pairCases(
+  database: Database,
+  pairs: Sided<RunCandidate>[],
+  caseIds?: string[],
+): Promise<Pairing[]> {
+  const sides = pairs.flatMap(({ a, b }, pair) => [
+    { ...a, pair, side: 'a' },
+    { ...b, pair, side: 'b' },
+  ]);
+  await database.rows(
+    `CREATE TABLE sides AS SELECT unnest(from_json($sides,
+      '[{"pair": "INT", "side": "VARCHAR", "run_id": "VARCHAR", "prompt": "VARCHAR", "model": "VARCHAR"}]'), recursive := true)`,
+    { sides: JSON.stringify(sides) },
+  );
+  await tabulateCases(database, caseIds);
+  const totals = await database.rows<Omit<Pairing, 'counts' | 'graders'> & { pair: number }>(totalsSql());
+  const counts = await database.rows<PairCount & { pair: number }>(
+    'SELECT pair, a, b, count(*) AS cases FROM paired WHERE a + b IS NOT NULL GROUP BY ALL ORDER BY ALL',
+  );
+  const graders = await countGraders(database, caseIds);
+
+  return pairs.map((_, at): Pairing => {
+    const own = <Row extends { pair: number }>(rows: Row[]): Omit<Row, 'pair'>[] =>
+      rows.filter(({ pair }) => pair === at).map(({ pair, ...rest }) => rest);
+    const lists = { fixed: [], broken: [], new: [], gone: [], unresolved: [] };
+    const none = { ...lists, costPerSuccessUsd: { a: null, b: null }, stopped: { a: false, b: false } };
+    return { ...(own(totals)[0] ?? none), counts: own(counts), graders: own(graders) };
+  });
+}
+
+async function tabulateCases(database: Database, caseIds: string[] | undefined): Promise<void> {
+  const cases = caseFilter(caseIds);
+  await database.rows(
+    `CREATE TABLE paired AS
+    WITH listed AS (
+      SELECT pair, case_id, ${bothSides("min(position) FILTER (side = '@') AS @_position")}
+      FROM cases JOIN sides USING (run_id) WHERE ${cases.sql} GROUP BY ALL
+    ),
+    outcomes AS (
+      SELECT pair, case_id, ${bothSides(`
+        avg((status = 'pass')::INT) FILTER (side = '@' AND ${GRADED}) AS @,
+        count(*) FILTER (side = '@' AND status = 'pass') AS @_passes,
+        sum(coalesce(cost_usd, CASE WHEN ${GRADED} THEN 'NaN'::DOUBLE END)) FILTER (side = '@') AS @_cost,
+        max(CASE status WHEN 'skipped' THEN 2 WHEN 'error' THEN 1 ELSE 0 END) FILTER (side = '@') AS @_gap`)}
+      FROM results JOIN sides USING (run_id, prompt, model) GROUP BY ALL
+    )
+    FROM listed LEFT JOIN outcomes USING (pair, case_id)`,
+    cases.parameters,
+  );
+}
+
+function totalsSql(): string {
+  const ids = (condition: string): string =>
+    `coalesce(list(case_id ORDER BY b_position, a_position) FILTER (${condition}), [])`;
+  const isOpen = (side: string): string =>
+    `${side} IS NULL AND ${side}_gap IS DISTINCT FROM 0 AND ${side}_gap IS DISTINCT FROM 2`;
+  return `
+    SELECT pair, ${ids('b > a')} AS fixed, ${ids('b < a')} AS broken,
+      ${ids('a_position IS NULL')} AS "new", ${ids('b_position IS NULL')} AS gone,
+      ${ids(`a_position + b_position IS NOT NULL AND coalesce(a_gap, b_gap) IS NOT NULL AND (${isOpen('a')} OR ${isOpen('b')})`)} AS unresolved,
+      {${bothSides(`@: nullif(sum(@_cost) FILTER (a + b IS NOT NULL)
+        / nullif(sum(@_passes) FILTER (a + b IS NOT NULL), 0), 'NaN'::DOUBLE)`)}} AS "costPerSuccessUsd",
+      {${bothSides('@: coalesce(max(@_gap) = 2, false)')}} AS stopped
+    FROM paired GROUP BY pair`;
+}
+
+function countGraders(database: Database, caseIds: string[] | undefined): Promise<(GraderCounts & { pair: number })[]> {
+  const cases = caseFilter(caseIds);
+  return database.rows(
+    `WITH by_case AS (
+      SELECT pair, grader, parent, bool_and(status = 'scored') AS is_scored,
+        ${bothSides(`avg(CASE WHEN side <> '@' THEN NULL WHEN status = 'scored' THEN score ELSE (status = 'pass')::INT END) AS @`)},
+        bool_or(status = 'scored') <> is_scored AS is_mixed
+      FROM grades JOIN sides USING (run_id, prompt, model)
+      WHERE status <> 'error' AND ${cases.sql} GROUP BY pair, grader, parent, case_id
+    )
+    SELECT pair, grader, parent, CASE WHEN bool_and(is_scored) THEN 'score' ELSE 'pass_rate' END AS measure,
+      ${bothSides('coalesce(avg(by_case.@) FILTER (by_case.a + by_case.b IS NOT NULL), avg(by_case.@)) AS @')},
+      count(*) FILTER (by_case.b > by_case.a + 1e-9) AS fixed, count(*) FILTER (by_case.b < by_case.a - 1e-9) AS broken
+    FROM by_case WHERE NOT is_mixed GROUP BY pair, grader, parent ORDER BY grader`,
+    cases.parameters,
+  );
+}

@@ -1,0 +1,39 @@
+import type { FailingCandidate, Worth } from '../../schemas/failures.ts';
+import type { CandidateSummary, Summary } from '../../schemas/summary.ts';
+import { isSameCandidate } from '../run/results.ts';
+import { tidy } from './figures.ts';
+import { reachesBar } from './standing.ts';
+
+function selectedOf({ candidates, selected }: Summary): CandidateSummary | undefined {
+  return candidates.find((candidate) => selected && isSameCandidate(candidate, selected));
+}
+
+function costPerResult({ cost_usd: costUsd, passed, failed, ungraded }: CandidateSummary): number {
+  return costUsd === null ? Number.MAX_VALUE : costUsd / Math.max(1, passed + failed + ungraded);
+}
+
+/** The cheapest candidate that missed the bar, unless the winner is cheaper still. */
+export function cheapestMiss(summary: Summary): CandidateSummary | undefined {
+  const winner = selectedOf(summary);
+  return summary.candidates
+    .filter(({ standing, failed }) => failed > 0 && (standing === 'below' || standing === 'stopped'))
+    .filter((candidate) => !winner || costPerResult(candidate) < costPerResult(winner))
+    .toSorted((a, b) => costPerResult(a) - costPerResult(b))[0];
+}
+
+/** Null for a candidate that was stopped early, whose rate is no estimate. */
+export function worthOfMending(candidate: FailingCandidate, mendable: number, summary: Summary): Worth | null {
+  const { passed, failed, errors, skipped, cost_usd: costUsd } = candidate;
+  if (skipped > 0) return null;
+  const passes = passed + mendable;
+  const bar = summary.min_pass_rate;
+  const costPerSuccess = costUsd !== null && passes > 0 ? tidy(costUsd / passes) : null;
+  const winner = selectedOf(summary);
+  const rivalUsd = winner && !isSameCandidate(winner, candidate) ? winner.cost_per_success_usd : null;
+  return {
+    pass_rate: passes / (passed + failed),
+    meets_bar: bar === null ? null : reachesBar(passes, passed + failed + errors, bar),
+    cost_per_success_usd: costPerSuccess,
+    saving: rivalUsd && costPerSuccess !== null ? tidy(1 - costPerSuccess / rivalUsd) : null,
+  };
+}
