@@ -5,6 +5,7 @@ import { readText } from '../datasets/text.ts';
 import { InputError } from '../errors.ts';
 import { checkGraders, GraderError } from '../graders/check.ts';
 import type { GraderSetting } from '../graders/types.ts';
+import { readGrader } from '../graders/written.ts';
 import { isObject } from '../json.ts';
 import { fillKnownTags } from '../prompts/references.ts';
 import { mapStrings, stringsIn } from '../prompts/strings.ts';
@@ -18,6 +19,17 @@ export const NO_TEMPLATE_IN_CODE =
   'Inline code cannot hold a template here, since that would paste text from production into it. Read the variable from context.vars.';
 
 const JUDGE_TYPES = /^(not-)?(llm-rubric|factuality|model-graded-.*)$/;
+
+/** Checks what can be checked of graders with no case at hand: their types and their keys. */
+export function checkShapes(graders: Written[]): void {
+  for (const { value, place } of graders) {
+    try {
+      readGrader(value);
+    } catch (error) {
+      throw error instanceof GraderError ? errorAt(place(...error.path), error.message) : error;
+    }
+  }
+}
 
 /** Checks each case's graders, doing the work once for all the cases that it comes out the same for. */
 export class CaseGraders {
@@ -100,6 +112,7 @@ export class CaseGraders {
     onTemplate: () => void,
   ): GraderSetting {
     const { loading } = this;
+    const judge = item.judgeOptions?.provider;
     const stringsOf = (graders: DraftGrader[]): string[] => graders.flatMap(({ value }) => stringsIn(value));
     const fill = (template: string): string => {
       if (!isTemplate(template)) return template;
@@ -124,7 +137,7 @@ export class CaseGraders {
       variables: Object.keys(vars),
       promptVariables,
       forcedJudge: loading.overrides.judge,
-      defaultJudge: undefined,
+      defaultJudge: stringsIn(isObject(judge) ? judge.id : judge)[0],
       candidateModels: this.plan.models.flatMap((model) => (model.kind === 'claude' ? [model.id] : [])),
       batch: loading.overrides.batch ?? false,
       warn: loading.warn,

@@ -11,7 +11,7 @@ import { caseBuilder } from './case-builder.ts';
 import { CaseGraders, NO_TEMPLATE_IN_CODE } from './case-graders.ts';
 import { isPromptfoo, readConfigFile } from './config-file.ts';
 import type { Draft, DraftCase, Loading } from './draft.ts';
-import { pathOf } from './files.ts';
+import { isFileReference, pathOf } from './files.ts';
 import { hashOf } from './identify.ts';
 import { type LoadOptions, withLoading } from './loading.ts';
 import { checkPipeline, datasetFiles, readCommon } from './native.ts';
@@ -92,13 +92,14 @@ async function checkAhead(graders: Written[], plan: Plan, loading: Loading): Pro
   const pasting = graders.find(({ value }) => pastesIntoCode(value));
   if (pasting) throw errorAt(pasting.place('value'), NO_TEMPLATE_IN_CODE);
   const fixed = graders.filter(({ value }) => !stringsIn(value).some((text) => isTemplate(text) || isTextFile(text)));
+  // Which variables the traffic has is not known yet, so any name that a grader mentions counts as one.
   const vars = Object.fromEntries(fixed.flatMap(({ value }) => stringsIn(value)).map((name) => [name, '']));
   const item = untrustedCase({ fields: { output: '' }, origin: shownPath(loading.file) });
   await new CaseGraders(fixed, plan, loading).of(item, vars, []);
 }
 
 function isTextFile(text: string): boolean {
-  return text.startsWith('file://') && !isHookFile(text);
+  return isFileReference(text) && !isHookFile(text);
 }
 
 function pastesIntoCode(grader: unknown): boolean {

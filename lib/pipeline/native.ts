@@ -2,6 +2,7 @@ import { parse } from 'node:path';
 import { type Pipeline, pipelineSchema } from '../../schemas/pipeline.ts';
 import { type Script, scriptSchema } from '../../schemas/simulation.ts';
 import { asList, asText } from '../json.ts';
+import { checkShapes } from './case-graders.ts';
 import type { Draft, DraftCase, DraftModel, DraftPrompt, Loading } from './draft.ts';
 import { dereference } from './files.ts';
 import { pickModels } from './models.ts';
@@ -16,7 +17,9 @@ type Generate = NonNullable<Pipeline['generate']>;
 type WrittenModel = Exclude<Exclude<NonNullable<Generate['models']>, string>[number], string>;
 
 export function checkPipeline(document: Written): Written<Pipeline> {
-  return { value: validate(pipelineSchema, document), place: document.place };
+  const value = validate(pipelineSchema, document);
+  checkShapes(itemsOf(value.monitor?.grade, below(document.place, 'monitor', 'grade')));
+  return { value, place: document.place };
 }
 
 /** Reads a pipeline file into a draft. */

@@ -2,6 +2,7 @@ import { dirname } from 'node:path';
 import type { Json, JsonObject } from '../../schemas/json.ts';
 import { readDataset } from '../datasets/read.ts';
 import { InputError } from '../errors.ts';
+import { typeNamed, UNSUPPORTED } from '../graders/catalog.ts';
 import { parseCell } from '../graders/cell.ts';
 import { isHookFile } from '../hooks/reference.ts';
 import { asList, asText, isObject } from '../json.ts';
@@ -93,8 +94,6 @@ function readSpecial(item: DraftCase, column: string, value: Json, fields: JsonO
 function gradersIn(column: string, value: Json, fields: JsonObject, origin: string): DraftGrader[] {
   const place = (): string => `${origin}: ${column}`;
   const written = asList(value);
-  const isGrader = (item: Json): boolean =>
-    isObject(item) && typeof item.type === 'string' && ('value' in item || /^(not-)?(is|contains)-/.test(item.type));
   if (written.length > 0 && written.every(isGrader)) return written.map((grader) => ({ value: grader, place }));
 
   const grader = typeof value === 'string' ? parseCell(value) : { type: 'equals', value };
@@ -104,6 +103,11 @@ function gradersIn(column: string, value: Json, fields: JsonObject, origin: stri
   const threshold = thresholdColumn && { threshold: numberIn(thresholdColumn, fields[thresholdColumn] ?? '') };
   const metric = fields.__metric && { metric: asText(fields.__metric) };
   return [{ value: { ...grader, ...(threshold || {}), ...(metric || {}) }, place, isCell: true }];
+}
+
+function isGrader(written: Json): boolean {
+  const type = isObject(written) ? asText(written.type).replace(/^not-/, '') : '';
+  return typeNamed(type) !== undefined || UNSUPPORTED.has(type);
 }
 
 function metadataIn(column: string, value: Json): JsonObject {

@@ -56,8 +56,10 @@ export interface Test extends DraftCase {
 }
 
 /** Whether a record is a promptfoo test. Were one taken for plain variables, its assertions would go unchecked. */
-export function isTest({ fields, isTabular }: DatasetRecord): boolean {
-  if (isTabular) return false;
+export function isTest({ fields, isTabular }: DatasetRecord, telltaleKeys: string[] = []): boolean {
+  // A promoted record is data, whatever keys production gave it.
+  if (isTabular || fields.__origin) return false;
+  if (telltaleKeys.some((key) => key in fields)) return true;
   const isAssertList = ([key, value]: [string, unknown]): boolean =>
     Array.isArray(value) && value.some((item) => isObject(item) && 'type' in item) && !!nearest(key, ['assert']);
   return isObject(fields.vars) || Object.entries(fields).some(isAssertList);

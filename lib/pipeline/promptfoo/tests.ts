@@ -82,15 +82,10 @@ async function* readTests({ value, place }: Written, reading: TestReading): Asyn
 
 function fromRecord(record: DatasetRecord, reading: TestReading): Test | Promise<Test> {
   const { fields, origin, folder } = record;
-  if (isTest(record) || (!record.isTabular && hasTestKeys(fields))) {
+  if (isTest(record, ['vars', 'assert', 'providerOutput'])) {
     return readTest({ value: fields, place: () => origin }, reading, folder);
   }
   return { ...flatCase(record), folders: [...new Set([reading.folder, folder])], fillable: new Set() };
-}
-
-function hasTestKeys(fields: JsonObject): boolean {
-  const keys = Object.keys(fields);
-  return keys.some((key) => ['vars', 'assert', 'providerOutput'].includes(key));
 }
 
 function merge(under: Test, over: Test): Test {
