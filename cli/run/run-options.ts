@@ -5,7 +5,6 @@ import { warn } from '../output.ts';
 
 /** The flags of `start` and `check`. */
 export interface RunOptions extends ReportingOptions, Overrides {
-  simulate?: boolean;
   earlyStop?: boolean;
   budget?: number;
   concurrency?: number;
@@ -27,6 +26,6 @@ export function settingsOf(options: RunOptions): RunSettings {
 }
 
 export function overridesOf(options: RunOptions): Overrides {
-  const { models, prompts, judge, repeats, limit, minPassRate, smoke } = options;
-  return { models, prompts, judge, repeats, limit, minPassRate, smoke, batch: settingsOf(options).batch };
+  const { models, prompts, judge, repeats, limit, minPassRate, smoke, simulate } = options;
+  return { models, prompts, judge, repeats, limit, minPassRate, smoke, simulate, batch: settingsOf(options).batch };
 }
