@@ -1,11 +1,11 @@
 import { execFile } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { mkdir, mkdtemp, readdir, rename, rm } from 'node:fs/promises';
-import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { promisify } from 'node:util';
 import which from 'which';
 import { InputError, messageOf } from '../lib/errors.ts';
+import { cacheFolder } from '../lib/package.ts';
 
 const EXECUTABLE = process.platform === 'win32' ? 'temporal.exe' : 'temporal';
 
@@ -18,7 +18,7 @@ export async function findTemporal(tell: (message: string) => void): Promise<str
   const named = process.env.EVALPIPE_TEMPORAL_BINARY;
   if (named && !existsSync(named))
     throw new InputError(`EVALPIPE_TEMPORAL_BINARY names ${named}, which does not exist.`);
-  const cache = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'evalpipe');
+  const cache = cacheFolder();
   const cached = join(cache, EXECUTABLE);
   const found = named || onPath('temporal') || (existsSync(cached) && cached);
   if (found) return found;

@@ -16,6 +16,11 @@ export class BrokenRun extends Error {
   override name = 'BrokenRun';
 }
 
+/** An object store is out of reach. A stage that meets this is tried again. */
+export class StoreOutage extends BrokenRun {
+  override name = 'StoreOutage';
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

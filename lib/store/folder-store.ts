@@ -22,6 +22,16 @@ export class FolderStore implements Store {
     return fs.existsSync(path) ? unlessMissing(() => fs.readFileSync(path)) : undefined;
   }
 
+  async readAll(folder: string): Promise<Map<string, Buffer>> {
+    const contents = new Map<string, Buffer>();
+    for (const name of await this.children(folder)) {
+      const path = this.pathOf(`${folder}/${name}`);
+      const content = unlessMissing(() => fs.statSync(path).isFile() && fs.readFileSync(path));
+      if (content) contents.set(name, content);
+    }
+    return contents;
+  }
+
   async write(key: string, content: string | Buffer): Promise<void> {
     const path = this.pathOf(key);
     const draft = `${path}.${WRITER}${UNFINISHED}`;
@@ -34,13 +44,14 @@ export class FolderStore implements Store {
     const file = inFolder(dirname(path), () => fs.openSync(path, 'ax'));
     return {
       append: async (line) => fs.appendFileSync(file, `${line}\n`),
+      flush: async () => {},
       close: () => promisify(fs.fdatasync)(file).finally(() => fs.closeSync(file)),
     };
   }
 
-  async children(folder: string): Promise<string[]> {
+  async children(folder: string, after = ''): Promise<string[]> {
     const names = unlessMissing(() => fs.readdirSync(this.pathOf(folder))) ?? [];
-    return names.filter((name) => !name.endsWith(UNFINISHED)).sort();
+    return names.filter((name) => name > after && !name.endsWith(UNFINISHED)).sort();
   }
 
   async files(folder: string): Promise<StoredFile[]> {

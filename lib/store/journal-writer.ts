@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import type { Entry } from '../../schemas/journal.ts';
+import { coalesce } from '../coalesce.ts';
 import { Journal } from './journal.ts';
 import type { Log, Store } from './store.ts';
 
@@ -13,16 +14,16 @@ export class JournalWriter {
   private constructor(
     readonly journal: Journal,
     private readonly log: Log,
-    private readonly listSegments: () => Promise<string[]>,
-    private readonly segment: string,
+    readonly hasSuccessor: () => Promise<boolean>,
   ) {}
 
   static async open(store: Store, folder: string): Promise<JournalWriter> {
-    const listSegments = (): Promise<string[]> => store.children(folder);
-    const number = Number.parseInt((await listSegments()).at(-1) ?? '0', 10) + 1;
+    const number = Number.parseInt((await store.children(folder)).at(-1) ?? '0', 10) + 1;
     const segment = `${String(number).padStart(5, '0')}-${randomBytes(4).toString('hex')}`;
     const log = await store.openLog(`${folder}/${segment}`);
-    return new JournalWriter(await Journal.read(store, folder), log, listSegments, segment);
+    // `~` sorts after every file of this segment.
+    const hasSuccessor = coalesce(async () => (await store.children(folder, `${segment}~`)).length > 0);
+    return new JournalWriter(await Journal.read(store, folder), log, hasSuccessor);
   }
 
   async append(entry: Entry): Promise<void> {
@@ -35,10 +36,8 @@ export class JournalWriter {
     }
     this.journal.bytes += Buffer.byteLength(line) + 1;
     this.journal.apply(entry);
-  }
-
-  async hasSuccessor(): Promise<boolean> {
-    return !(await this.listSegments()).at(-1)?.startsWith(this.segment);
+    // A successor must be able to count this money before it is spent.
+    if (entry.type === 'reserve') await this.log.flush();
   }
 
   close(): Promise<void> {

@@ -15,10 +15,9 @@ export class Journal {
 
   static async read(store: Store, folder: string): Promise<Journal> {
     const journal = new Journal();
-    const files = await store.files(folder);
-    for (const content of await Promise.all(files.map(({ key }) => store.read(key)))) {
-      journal.bytes += content?.length ?? 0;
-      for (const line of content?.toString().split('\n') ?? []) {
+    for (const content of (await store.readAll(folder)).values()) {
+      journal.bytes += content.length;
+      for (const line of content.toString().split('\n')) {
         const entry = parseEntry(line);
         if (entry) journal.apply(entry);
       }

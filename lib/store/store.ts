@@ -6,8 +6,10 @@ export interface StoredFile {
 
 /** A file that one writer appends lines to. */
 export interface Log {
-  /** Resolves once the line would outlive the process. */
+  /** In a folder the line outlives the process once this resolves. In an object store it does a second later. */
   append(line: string): Promise<void>;
+  /** Resolves once every line so far can be read by others. */
+  flush(): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -18,17 +20,19 @@ export interface Store {
   /** A folder on this machine for what cannot live in an object store, such as Temporal's database. */
   readonly localFolder: string;
   read(key: string): Promise<Buffer | undefined>;
+  /** The files directly under a folder, by name and in order. */
+  readAll(folder: string): Promise<Map<string, Buffer>>;
   /** Readers see the old content or the new, never a part. */
   write(key: string, content: string | Buffer): Promise<void>;
   /** Starts a new log, kept in files named `KEY.*` that sort in order. The first is listed as soon as this resolves. */
   openLog(key: string): Promise<Log>;
-  /** The names directly under a folder, sorted. */
-  children(folder: string): Promise<string[]>;
+  /** The names directly under a folder, sorted; given `after`, only those that sort after it. */
+  children(folder: string, after?: string): Promise<string[]>;
   /** Every file below a folder, sorted by key. */
   files(folder: string): Promise<StoredFile[]>;
   /** Deletes a file, or a folder with all that it holds. */
   remove(key: string): Promise<void>;
-  /** A path on this machine with a folder's current files, for DuckDB and hooks to read. */
+  /** A path on this machine with the current files directly under a folder, for DuckDB to read. */
   materialize(folder: string): Promise<string>;
 }
 

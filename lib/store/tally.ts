@@ -1,5 +1,5 @@
 import { keys } from './layout.ts';
-import { readJson, type Store } from './store.ts';
+import type { Store } from './store.ts';
 
 /** How far a shard, or a whole run, has come. */
 export interface Tally {
@@ -51,13 +51,6 @@ export function sumTallies(tallies: Iterable<Tally>): Tally {
 
 /** By shard. */
 export async function readTallies(store: Store, runId: string): Promise<Map<number, StoredTally>> {
-  const shards = (await store.children(keys.tallies(runId))).map((name) => Number.parseInt(name, 10));
-  const tallies = new Map<number, StoredTally>();
-  await Promise.all(
-    shards.map(async (shard) => {
-      const tally = await readJson<StoredTally>(store, keys.tally(runId, shard));
-      if (tally) tallies.set(shard, tally);
-    }),
-  );
-  return tallies;
+  const files = [...(await store.readAll(keys.tallies(runId)))];
+  return new Map(files.map(([name, content]) => [Number.parseInt(name, 10), JSON.parse(content.toString())]));
 }

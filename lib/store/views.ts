@@ -1,3 +1,4 @@
+import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { quotedString } from '@duckdb/node-api';
 import pLimit from 'p-limit';
@@ -46,8 +47,8 @@ export async function withViews<T>(
 
 async function partsOf(store: Store, runs: Run[], table: TableName): Promise<string[]> {
   const parts = await pLimit(16).map(runs, async ({ id }) => {
-    const names = await store.children(keys.table(id, table));
     const folder = await store.materialize(keys.table(id, table));
+    const names = existsSync(folder) ? readdirSync(folder).sort() : [];
     return names.filter((name) => name.endsWith('.parquet')).map((name) => join(folder, name));
   });
   return parts.flat();
