@@ -1,0 +1,100 @@
+import { listValue } from '@duckdb/node-api';
+import type { MessageRequest } from '../../schemas/messages.ts';
+import type { Candidate, Case, Plan } from '../../schemas/plan.ts';
+import type { GradeRow, ResultRow } from '../../schemas/tables.ts';
+import type { CaseDetail, Excerpt, GradeDetail, ResultDetail } from '../../schemas/viewer.ts';
+import { buildRequest } from '../claude/request.ts';
+import { asText } from '../json.ts';
+import { modelOf } from '../run/results.ts';
+import { shorten } from '../text.ts';
+import { casePreview, type Place, readCases } from './cases.ts';
+import { PREVIEW_LENGTH } from './limits.ts';
+import type { OpenRun } from './open-run.ts';
+
+type Numbered<Row> = Row & { candidate: number };
+type Cut = (text: string) => Excerpt;
+
+/** Everything about these cases, with each text cut to `most` characters. */
+export async function caseDetails(open: OpenRun, places: Place[], most: number): Promise<CaseDetail[]> {
+  const cut: Cut = (text) => ({ text: text.slice(0, most), length: text.length });
+  const rowsOf = async <Row extends { case_id: string }>(table: string): Promise<Map<string, Numbered<Row>[]>> => {
+    const byCase = new Map<string, Numbered<Row>[]>(places.map(({ id }) => [id, []]));
+    const sql = `SELECT *, (SELECT candidate FROM columns WHERE prompt = t.prompt AND model = t.model) AS candidate
+      FROM (SELECT *, row_number() OVER () AS place FROM ${table} WHERE case_id IN $ids) t
+      ORDER BY candidate, repeat, place`;
+    for (const row of await open.rows<Numbered<Row>>(sql, { ids: listValue([...byCase.keys()]) }))
+      byCase.get(row.case_id)?.push(row);
+    return byCase;
+  };
+  const [results, grades] = [await rowsOf<ResultRow>('results'), await rowsOf<GradeRow>('grades')];
+
+  return (await readCases(open, places)).map((item) => ({
+    id: item.id,
+    kinds: item.kinds,
+    preview: casePreview(item),
+    origin: item.origin,
+    vars: Object.entries(item.vars).map(([name, value]) => [name, cut(asText(value))]),
+    conversations: Object.fromEntries(
+      Object.entries(item.prompts).map(([name, { messages }]) => [
+        name,
+        messages.map(({ role, content }) => ({ role, content: cut(contentText(content)) })),
+      ]),
+    ),
+    requests: open.plan.candidates.map((candidate) => requestOf(open.plan, item, candidate, cut)),
+    results: (results.get(item.id) ?? []).map((result) => resultDetail(result, grades.get(item.id) ?? [], cut)),
+  }));
+}
+
+function requestOf(plan: Plan, item: Case, candidate: Candidate, cut: Cut): CaseDetail['requests'][number] {
+  const model = modelOf(plan, candidate);
+  const prompt = item.prompts[candidate.prompt];
+  if (item.output !== undefined || model.kind === 'given' || !prompt) return null;
+  const { messages, system, ...settings } =
+    model.kind === 'claude' ? buildRequest(model, prompt) : { ...prompt.params, messages: prompt.messages };
+  return { system: system ? cut(contentText(system)) : null, settings: cut(JSON.stringify(settings, null, 2)) };
+}
+
+/** Text blocks as they are, and any other block as JSON, less the bytes of an image or a PDF. */
+function contentText(content: MessageRequest['messages'][number]['content']): string {
+  if (typeof content === 'string') return content;
+  const withoutBytes = (_key: string, value: { type?: string; data?: string } | null): unknown =>
+    value?.type === 'base64' ? { ...value, data: `(${value.data?.length} characters)` } : value;
+  return content.map((block) => (block.type === 'text' ? block.text : JSON.stringify(block, withoutBytes))).join('\n\n');
+}
+
+function resultDetail(result: Numbered<ResultRow>, grades: Numbered<GradeRow>[], cut: Cut): ResultDetail {
+  const { candidate, repeat } = result;
+  return {
+    candidate,
+    repeat,
+    status: result.status,
+    score: result.score,
+    reason: result.reason && shorten(result.reason, result.output === null ? 10 * PREVIEW_LENGTH : PREVIEW_LENGTH),
+    output: result.output === null ? null : cut(result.output),
+    rawOutput: result.raw_output === null ? null : cut(result.raw_output),
+    costUsd: result.cost_usd,
+    judgeCostUsd: result.judge_cost_usd,
+    latencyMs: result.latency_ms,
+    inputTokens: result.input_tokens,
+    outputTokens: result.output_tokens,
+    stopReason: result.stop_reason,
+    cached: result.cached,
+    grades: grades
+      .filter((grade) => grade.candidate === candidate && grade.repeat === repeat)
+      .map((grade) => gradeDetail(grade, cut)),
+  };
+}
+
+function gradeDetail(grade: GradeRow, cut: Cut): GradeDetail {
+  const { grader, parent, judged, status, score, scale_min, scale_max, reason, expected } = grade;
+  return {
+    grader,
+    parent,
+    judged,
+    status,
+    score,
+    scale: scale_min === null || scale_max === null ? null : [scale_min, scale_max],
+    reason: cut(reason),
+    expected: expected === null ? null : cut(expected),
+  };
+}
