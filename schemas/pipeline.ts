@@ -9,7 +9,7 @@ const names = z.union([name, z.array(name).min(1)]);
 const fileReference = z.string().startsWith('file://');
 const positiveInteger = z.int().positive();
 const RATE_ADVICE = 'Write a rate from 0 to 1: 0.9 means 90%.';
-const rate = z.number(RATE_ADVICE).min(0, RATE_ADVICE).max(1, RATE_ADVICE);
+const rate = z.number().min(0, RATE_ADVICE).max(1, RATE_ADVICE);
 
 export const messagesSchema = z
   .array(
@@ -108,7 +108,7 @@ export function pipelineSchemaWith<Grader extends z.ZodType>(grader: Grader) {
   return z.strictObject({
     $schema: z.string().optional(),
     name: name.optional().describe("By default, the file's name."),
-    description: z.string().optional(),
+    description: z.string().nullish(),
     dataset: z.union([name, datasetSchema]).optional(),
     generate: generateSchema.optional().describe("Without it, the dataset's `output` column is graded as it stands."),
     grade: graders.describe('Graders for every case.'),

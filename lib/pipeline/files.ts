@@ -5,16 +5,13 @@ import type { Hook } from '../../schemas/plan.ts';
 import { shownPath } from '../datasets/text.ts';
 import { readYaml } from '../datasets/yaml.ts';
 import { InputError } from '../errors.ts';
+import { isFileReference } from '../graders/values.ts';
 import { parseHookReference } from '../hooks/reference.ts';
 import type { HookRole } from '../hooks/types.ts';
 import type { Loading } from './draft.ts';
 import type { Written } from './place.ts';
 
 export const FILE = 'file://';
-
-export function isFileReference(value: unknown): value is `file://${string}` {
-  return typeof value === 'string' && value.startsWith(FILE);
-}
 
 export function withoutScheme(reference: string): string {
   return isFileReference(reference) ? reference.slice(FILE.length) : reference;

@@ -2,6 +2,7 @@ import type { JsonObject } from '../../schemas/json.ts';
 import type { MonitorSettings } from '../../schemas/pipeline.ts';
 import type { Case, Plan } from '../../schemas/plan.ts';
 import { shownPath } from '../datasets/text.ts';
+import { isFileReference } from '../graders/values.ts';
 import type { HookPool } from '../hooks/pool.ts';
 import { isHookFile } from '../hooks/reference.ts';
 import { asList, asText, isObject } from '../json.ts';
@@ -11,14 +12,14 @@ import { caseBuilder } from './case-builder.ts';
 import { CaseGraders, NO_TEMPLATE_IN_CODE } from './case-graders.ts';
 import { isPromptfoo, readConfigFile } from './config-file.ts';
 import type { Draft, DraftCase, Loading } from './draft.ts';
-import { isFileReference, pathOf } from './files.ts';
+import { pathOf } from './files.ts';
 import { hashOf } from './identify.ts';
 import { type LoadOptions, withLoading } from './loading.ts';
 import { checkPipeline, datasetFiles, readCommon } from './native.ts';
 import { below, errorAt, itemsOf, type Written } from './place.ts';
 import { planOf } from './plan.ts';
 
-export interface TrafficRecord {
+interface TrafficRecord {
   fields: JsonObject;
   /** Such as `logs/2027-01-03.jsonl:12`. */
   origin: string;

@@ -44,6 +44,7 @@ function wording(issue: z.core.$ZodRawIssue): string | undefined {
   if (issue.input === null) return 'This is empty. Fill it in, or remove it.';
   switch (issue.code) {
     case 'invalid_type':
+      if (issue.expected === 'number' && /^"[\d.]+"$/.test(found ?? '')) return `Write ${found} without the quotes.`;
       return `Expected ${KINDS[issue.expected] ?? issue.expected}, but found ${found}.`;
     case 'invalid_value':
       return `Unknown value ${found}. ${suggest(asText(issue.input), issue.values.map(String))}`;

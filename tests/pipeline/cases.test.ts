@@ -128,6 +128,17 @@ describe('a prompt function', () => {
     expect(cases[0].prompts.ask).toEqual({ messages: [{ role: 'user', content: 'Hi' }], params: { max_tokens: 7 } });
   });
 
+  test('cannot call the API, since nothing is paid for while a pipeline is checked', async () => {
+    const request = { model: 'claude-haiku-5-5', max_tokens: 9, messages: [{ role: 'user', content: 'Hi' }] };
+    const call = `fetch(process.env.ANTHROPIC_BASE_URL + '/v1/messages', {
+      method: 'POST',
+      headers: { 'x-api-key': process.env.ANTHROPIC_API_KEY },
+      body: '${JSON.stringify(request)}',
+    })`;
+    const code = `async () => { throw new Error(await (await ${call}).text()); }`;
+    expect(await refusal(withHook(code))).toContain('when nothing is paid for');
+  });
+
   test('is refused where it fails, returns nothing or differs by model', async () => {
     expect(await refusal(withHook('() => { throw new Error("broke"); }'))).toMatch(
       /for the case at .*p\.mjs:ask failed.*broke/s,

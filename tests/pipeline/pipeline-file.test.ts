@@ -29,6 +29,7 @@ test.each([
     'effort: hihg',
     'p.yaml:7: generate.models[0].effort: Unknown value "hihg". Did you mean "high"?',
   ],
+  ['0.9', '"0.9"', 'p.yaml:12: select.min_pass_rate: Write "0.9" without the quotes.'],
   ['0.9', '90', 'p.yaml:12: select.min_pass_rate: Write a rate from 0 to 1: 0.9 means 90%.'],
   ['"{{q}}"', '4', 'p.yaml:4: generate.prompts.ask: Expected text or a list, but found 4.'],
   ['contains', 'contain', 'p.yaml:9: Unknown grader type "contain". Did you mean "contains"?'],

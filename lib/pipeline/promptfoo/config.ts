@@ -1,7 +1,8 @@
-import { basename, extname, parse, resolve } from 'node:path';
+import { basename, parse, resolve } from 'node:path';
 import { z } from 'zod';
 import { priceSchema } from '../../../schemas/price.ts';
 import { isObject } from '../../json.ts';
+import { formatOfFile } from '../../reports/report.ts';
 import type { Draft, Loading } from '../draft.ts';
 import { dereference, withoutScheme } from '../files.ts';
 import { readScript } from '../native.ts';
@@ -70,8 +71,6 @@ const OTHER_RUN_OPTIONS: OtherKeys = {
   ),
 };
 
-const REPORT_ENDINGS = ['.json', '.md', '.csv', '.xml', '.html', '.txt'];
-
 /** Reads a promptfoo config into a draft. */
 export async function readPromptfoo(document: Written, loading: Loading): Promise<Draft> {
   const { file, folder, warn } = loading;
@@ -111,8 +110,8 @@ export async function readPromptfoo(document: Written, loading: Loading): Promis
 
 function reportFilesOf(paths: string[], { folder, warn }: Loading): string[] {
   return paths.flatMap((path) => {
-    if (REPORT_ENDINGS.includes(extname(path).toLowerCase())) return resolve(folder, withoutScheme(path));
-    warn(`The outputPath ${path} is passed over: reports end in ${REPORT_ENDINGS.join(', ')}.`);
+    if (formatOfFile(path)) return resolve(folder, withoutScheme(path));
+    warn(`The outputPath ${path} is passed over: evalpipe has no such report. See \`evalpipe report --help\`.`);
     return [];
   });
 }

@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import type { Json, JsonObject } from '../../../schemas/json.ts';
 import { InputError } from '../../errors.ts';
+import { isFileReference } from '../../graders/values.ts';
 import { asText, isObject } from '../../json.ts';
 import type { DraftCase, Loading } from '../draft.ts';
-import { dereference, expandGlob, isFileReference } from '../files.ts';
+import { dereference, expandGlob } from '../files.ts';
 import { at, below, errorAt, itemsOf, type Written } from '../place.ts';
 import { type DatasetRecord, flatCase, readRecords } from '../records.ts';
 import { validate } from '../validate.ts';
