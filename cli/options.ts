@@ -37,6 +37,11 @@ export function parseCount(text: string): number {
   return Number(text);
 }
 
+export function parsePort(text: string): number {
+  if (!/^\d+$/.test(text) || Number(text) > 65_535) throw new InvalidArgumentError('Give a port from 0 to 65535.');
+  return Number(text);
+}
+
 export function parseRate(text: string): number {
   const rate = text.endsWith('%') ? Number(text.slice(0, -1)) / 100 : Number(text);
   if (!/\d/.test(text) || !(rate >= 0 && rate <= 1)) throw new InvalidArgumentError('Give a rate such as 0.9 or 90%.');

@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import { FORMAT_NAMES } from '../../lib/reports/report.ts';
-import { jsonOption, lazily, parseCount, runArgument, storeOption, withExamples } from '../options.ts';
+import { jsonOption, lazily, parseCount, parsePort, runArgument, storeOption, withExamples } from '../options.ts';
 
 export function addReadingCommands(program: Command): void {
   program.commandsGroup('Read results:');
@@ -21,6 +21,14 @@ export function addReadingCommands(program: Command): void {
     .addOption(jsonOption().conflicts('format'))
     .addOption(storeOption())
     .action(lazily(() => import('../commands/report.ts')));
+
+  withExamples(program.command('view'), ['evalpipe view', 'evalpipe view 20270104 --port 8080 --no-open'])
+    .description('show the results in a browser')
+    .argument('[run]', 'an id, or the start of one (default: list them all)')
+    .option('--port <n>', 'on 127.0.0.1 (default: 7357, or any free one)', parsePort)
+    .option('--no-open', 'only print the address')
+    .addOption(storeOption())
+    .action(lazily(() => import('../commands/view.ts')));
 
   withExamples(program.command('query'), [
     'evalpipe query "SELECT model, sum(cost_usd) FROM calls GROUP BY model"',

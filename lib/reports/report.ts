@@ -33,6 +33,7 @@ export const FORMATS = {
     render: async ({ summary, screen }) => [`${(await import('./table.ts')).summaryTable(summary, screen)}\n`],
   },
   json: { endings: ['.json'], render: async ({ summary }) => [`${JSON.stringify(summary, null, 2)}\n`] },
+  html: { endings: ['.html', '.htm'], render: async (source) => (await import('./html.ts')).htmlReport(source) },
 } satisfies Record<string, Format>;
 
 export type FormatName = keyof typeof FORMATS;

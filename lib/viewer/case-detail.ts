@@ -59,7 +59,9 @@ function contentText(content: MessageRequest['messages'][number]['content']): st
   if (typeof content === 'string') return content;
   const withoutBytes = (_key: string, value: { type?: string; data?: string } | null): unknown =>
     value?.type === 'base64' ? { ...value, data: `(${value.data?.length} characters)` } : value;
-  return content.map((block) => (block.type === 'text' ? block.text : JSON.stringify(block, withoutBytes))).join('\n\n');
+  return content
+    .map((block) => (block.type === 'text' ? block.text : JSON.stringify(block, withoutBytes)))
+    .join('\n\n');
 }
 
 function resultDetail(result: Numbered<ResultRow>, grades: Numbered<GradeRow>[], cut: Cut): ResultDetail {

@@ -83,5 +83,7 @@ function* batchesOf(listed: Listed[]): Generator<Listed[]> {
 
 function share(kept: unknown[], all: unknown[]): string {
   const cases = count(all.length, 'case');
-  return kept.length === all.length ? `all ${cases}` : `a random ${kept.length.toLocaleString('en-US')} of the ${cases}`;
+  return kept.length === all.length
+    ? `all ${cases}`
+    : `a random ${kept.length.toLocaleString('en-US')} of the ${cases}`;
 }

@@ -1,0 +1,32 @@
+import type { VNode } from 'preact';
+import { plainText } from '../../lib/reports/format.ts';
+import type { Excerpt } from '../../schemas/viewer.ts';
+import { amended } from '../data/route.ts';
+import { snapshot } from '../data/source.ts';
+
+/** A prompt, an output or a reason: shown as written, and never as markup. */
+export function Verbatim({ excerpt: { text, length }, kind }: { excerpt: Excerpt; kind?: 'prose' }): VNode {
+  return (
+    <>
+      <pre class={kind}>{text === '' ? <i class="muted">empty</i> : plainText(text)}</pre>
+      {text.length < length && (
+        <p class="muted">
+          The first {text.length.toLocaleString('en-US')} of {length.toLocaleString('en-US')} characters.{' '}
+          {snapshot ? 'The rest is not in this file.' : <a href={amended({ whole: 'yes' })}>Show all</a>}
+        </p>
+      )}
+    </>
+  );
+}
+
+export function Kinds({ kinds }: { kinds: Record<string, string> }): VNode {
+  return (
+    <>
+      {Object.entries(kinds).map(([column, value]) => (
+        <span key={column} class="tag" title={column}>
+          {value || `no ${column}`}
+        </span>
+      ))}
+    </>
+  );
+}

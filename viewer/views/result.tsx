@@ -1,0 +1,105 @@
+import type { VNode } from 'preact';
+import { duration, plainText, score, UNKNOWN, usd } from '../../lib/reports/format.ts';
+import type { Candidate } from '../../schemas/plan.ts';
+import type { CaseDetail, Excerpt, GradeDetail, ResultDetail } from '../../schemas/viewer.ts';
+import { Badge } from '../parts/badge.tsx';
+import { Facts } from '../parts/card.tsx';
+import { Verbatim } from '../parts/text.tsx';
+
+export interface ResultProps {
+  runId: string;
+  item: CaseDetail;
+  result: ResultDetail;
+  candidate: Candidate;
+}
+
+export function Result(props: ResultProps): VNode {
+  const { item, result, candidate } = props;
+  const request = item.requests[result.candidate];
+  const tokens = (value: number | null): string => value?.toLocaleString('en-US') ?? UNKNOWN;
+  return (
+    <>
+      <Facts
+        facts={[
+          ['Score', score(result.score)],
+          ['Cost', usd(result.costUsd), result.cached ? 'reused' : undefined],
+          ['Judge cost', usd(result.judgeCostUsd)],
+          ['Tokens in', tokens(result.inputTokens)],
+          ['Tokens out', tokens(result.outputTokens)],
+          ['Latency', duration(result.latencyMs)],
+          ['Stop reason', result.stopReason ?? UNKNOWN],
+        ]}
+      />
+      <div class="pair">
+        <div class="stack">
+          <section aria-label="Output">
+            <h3>Output</h3>
+            {result.output ? (
+              <Verbatim excerpt={result.output} />
+            ) : (
+              <p class="notice">There is no output. {plainText(result.reason ?? '')}</p>
+            )}
+            {result.rawOutput && <Folded name="Before the transform" excerpt={result.rawOutput} />}
+          </section>
+          <section aria-label="Grades">
+            <h3>Grades</h3>
+            {result.grades.length === 0 && <p class="muted">{(result.output && result.reason) ?? 'None.'}</p>}
+            <ul class="grades">
+              {result.grades.map((grade) => (
+                <Grade key={grade.grader} grade={grade} />
+              ))}
+            </ul>
+          </section>
+        </div>
+        <div class="stack">
+          {request && (
+            <section aria-label="Prompt sent">
+              <h3>Prompt sent</h3>
+              {[
+                ...(request.system ? [{ role: 'system', content: request.system }] : []),
+                ...(item.conversations[candidate.prompt] ?? []),
+              ].map(({ role, content }, at) => (
+                <Folded key={at} name={role} excerpt={content} isOpen />
+              ))}
+              <Folded name="settings" excerpt={request.settings} />
+            </section>
+          )}
+          <section aria-label="Variables">
+            <h3>Variables</h3>
+            {item.vars.map(([name, value]) => (
+              <Folded key={name} name={name} excerpt={value} isOpen={!request || value.length < 120} />
+            ))}
+          </section>
+        </div>
+      </div>
+    </>
+  );
+}
+
+function Folded({ name, excerpt, isOpen }: { name: string; excerpt: Excerpt; isOpen?: boolean }): VNode {
+  return (
+    <details open={isOpen}>
+      <summary>{name}</summary>
+      <Verbatim excerpt={excerpt} />
+    </details>
+  );
+}
+
+function Grade({ grade }: { grade: GradeDetail }): VNode {
+  const { grader, parent, judged, status, scale, reason, expected } = grade;
+  return (
+    <li class={parent === null ? undefined : 'part'}>
+      <div class="row">
+        <b>{grader}</b>
+        {judged && parent === null && <span class="tag">judge</span>}
+        <span class="muted mark">
+          {grade.score !== null && Number(grade.score.toFixed(2))}
+          {grade.score !== null && scale && scale[1] !== 1 && ` of ${scale[1]}`}
+        </span>
+        <Badge status={status} />
+      </div>
+      {reason.length > 0 && <Verbatim excerpt={reason} kind="prose" />}
+      {expected && <Folded name="expected" excerpt={expected} isOpen={status === 'fail' && expected.length < 400} />}
+    </li>
+  );
+}
