@@ -1,4 +1,4 @@
-import { Worker } from '@temporalio/worker';
+import { Worker, type WorkerOptions } from '@temporalio/worker';
 import { createActivities } from './activities/index.ts';
 import type { Engine } from './engine/connect.ts';
 import { builtFile } from './lib/package.ts';
@@ -16,7 +16,7 @@ export interface RunningWorker {
 export async function startWorker(
   { connection, client }: Pick<Engine, 'connection' | 'client'>,
   store: Store,
-  { taskQueue, ...options }: ScopeOptions & { taskQueue: string },
+  { taskQueue, tuning, ...options }: ScopeOptions & { taskQueue: string; tuning?: Partial<WorkerOptions> },
 ): Promise<RunningWorker> {
   const scopes = new Scopes(store, options);
   const worker = await Worker.create({
@@ -28,6 +28,7 @@ export async function startWorker(
     maxHeartbeatThrottleInterval: '500 ms',
     // Otherwise a workflow whose worker has died waits ten seconds for it.
     stickyQueueScheduleToStartTimeout: '1 second',
+    ...tuning,
   });
   const stopped = worker.run().finally(() => scopes.close());
   return {

@@ -1,6 +1,6 @@
 import { ApplicationFailure, Context } from '@temporalio/activity';
-import { Halt, type HaltReason } from '../lib/claude/halt.ts';
-import { Interruption, messageOf } from '../lib/errors.ts';
+import { Halt, type HaltReason, reasonFor } from '../lib/claude/halt.ts';
+import { Interruption } from '../lib/errors.ts';
 import type { RunScope, Scopes } from '../lib/run/scopes.ts';
 import type { Stop, Stoppable } from '../schemas/run.ts';
 import { CANCELLED } from '../schemas/workflow.ts';
@@ -40,7 +40,7 @@ export function stoppable<T>(
         return work(scope, halt);
       });
     } catch (error) {
-      if (!(error instanceof Interruption)) halt.raise({ cause: 'fault', message: messageOf(error) });
+      if (!(error instanceof Interruption)) halt.raise(reasonFor(error));
     } finally {
       for (const unlink of unlinks) unlink();
     }

@@ -1,4 +1,5 @@
 import { hostname } from 'node:os';
+import type { WorkflowHandle } from '@temporalio/client';
 import { loadSummary } from '../lib/analysis/summary.ts';
 import { BrokenRun, messageOf } from '../lib/errors.ts';
 import { keys } from '../lib/store/layout.ts';
@@ -9,7 +10,7 @@ import { count } from '../lib/text.ts';
 import type { Run, Stop } from '../schemas/run.ts';
 import type { Summary } from '../schemas/summary.ts';
 import type { EvaluateInput } from '../schemas/workflow.ts';
-import { tell } from './output.ts';
+import { tell, warn } from './output.ts';
 import { commandFor } from './run/next-steps.ts';
 import { ProgressLine } from './run/progress-line.ts';
 import { openSession, type Session } from './run/session.ts';
@@ -35,11 +36,16 @@ export async function driveRun(store: Store, run: Run, { session, stop }: DriveO
   return loadSummary(store, await readRun(store, run.id));
 }
 
-async function evaluate(session: Session, stored: Run, stop: Stop | undefined): Promise<void> {
-  const { store, engine, worker, board } = session;
-  const { followWorkflow } = await import('./run/follow.ts');
+/** Starts a stored run's workflow. */
+export async function submitRun(
+  session: Session,
+  stored: Run,
+  stop?: Stop,
+): Promise<{ run: Run; handle: WorkflowHandle }> {
+  const { engine, worker } = session;
   const run = await claim(session, stored);
-  await board.readStore(run.id);
+  if (!worker && run.settings.concurrency !== null)
+    warn('--concurrency has no effect on a cluster. Give it to each `evalpipe worker`.');
   const handle = await engine.client.workflow.start('evaluate', {
     args: [{ runId: run.id, stop } satisfies EvaluateInput],
     workflowId: run.id,
@@ -50,7 +56,16 @@ async function evaluate(session: Session, stored: Run, stop: Stop | undefined): 
     staticDetails: describeRun(run),
     memo: { pipeline: run.pipeline, simulated: run.simulated },
   });
+  return { run, handle };
+}
+
+async function evaluate(session: Session, stored: Run, stop: Stop | undefined): Promise<void> {
+  const { store, engine, worker, board } = session;
+  const { followWorkflow, hasFailed } = await import('./run/follow.ts');
+  await board.readStore(stored.id);
+  const { run, handle } = await submitRun(session, stored, stop);
   tell(`Run ${run.id}${run.simulated ? ' (simulated)' : ''}: ${describeRun(run)}`);
+  if (!engine.isEmbedded) tell(`On the Temporal cluster at ${engine.address}, with the store ${store.location}`);
   if (run.temporalUrl) tell(run.temporalUrl);
 
   const line = new ProgressLine();
@@ -65,6 +80,8 @@ async function evaluate(session: Session, stored: Run, stop: Stop | undefined): 
     });
     await Promise.race([following, ...(worker ? [worker.stopped] : [])]);
   } catch (error) {
+    // A cluster's run has no owner whose death would show that it is over.
+    if (!worker && hasFailed(error)) await recordFault(store, run.id, messageOf(error)).catch(() => {});
     throw new BrokenRun(`The run broke off: ${messageOf(error)}\n${howToGoOn}`);
   } finally {
     clearInterval(redraw);
@@ -86,6 +103,15 @@ async function claim({ store, engine, worker }: Session, run: Run): Promise<Run>
   await saveRun(store, claimed);
   await store.remove(keys.summary(run.id));
   return claimed;
+}
+
+async function recordFault(store: Store, runId: string, message: string): Promise<void> {
+  const ending = {
+    status: 'incomplete',
+    stop: { cause: 'fault', message },
+    endedAt: new Date().toISOString(),
+  } as const;
+  await saveRun(store, { ...(await readRun(store, runId)), ...ending });
 }
 
 function describeRun({ results, cases, settings }: Run): string {

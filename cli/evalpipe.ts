@@ -14,6 +14,9 @@ process.stdout.on('error', (error) => {
 // The Claude SDK repeats its warning about a deprecated model on every call.
 console.warn = (message) => warn(String(message));
 
+// The AWS SDK's notice about its own future releases would come with every command.
+process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= 'true';
+
 try {
   await createProgram().parseAsync();
 } catch (error) {

@@ -9,7 +9,7 @@ export interface ReportingOptions extends StoreOptions {
 }
 
 export const storeOption = (): Option =>
-  new Option('--store <location>', 'where runs are kept (default: $EVALPIPE_STORE, or .evalpipe)');
+  new Option('--store <location>', 'a folder, or s3://bucket/prefix (default: $EVALPIPE_STORE, or .evalpipe)');
 
 export const jsonOption = (): Option => new Option('--json', 'print JSON');
 
@@ -58,6 +58,12 @@ export function parseDays(text: string): number {
   const [, amount, unit] = text.match(/^(\d+(?:\.\d+)?)([dh]?)$/) ?? [];
   if (!amount) throw new InvalidArgumentError('Give an age such as 30d or 12h.');
   return Number(amount) / (unit === 'h' ? 24 : 1);
+}
+
+export function parseListenAddress(text: string): string {
+  const [, ip = '127.0.0.1', port] = text.match(/^(?:([\d.]+|\[[\da-f:]+\]):)?([1-9]\d*)$/i) ?? [];
+  if (!(Number(port) < 65_536)) throw new InvalidArgumentError('Give a port such as 9464, or 0.0.0.0:9464.');
+  return `${ip}:${port}`;
 }
 
 export function parseList(text: string): string[] {

@@ -2,6 +2,7 @@ import { pipeline } from 'node:stream/promises';
 import { plainText } from '../lib/reports/format.ts';
 
 const warned = new Set<string>();
+let showWarning = (text: string): void => tell(`warning: ${text}`);
 
 export function print(text: string): void {
   process.stdout.write(`${text}\n`);
@@ -22,6 +23,10 @@ export function tell(text: string): void {
 
 /** Once, however often it is given. */
 export function warn(text: string): void {
-  if (!warned.has(text)) tell(`warning: ${text}`);
+  if (!warned.has(text)) showWarning(text);
   warned.add(text);
+}
+
+export function sendWarningsTo(show: (text: string) => void): void {
+  showWarning = show;
 }

@@ -1,5 +1,13 @@
-import type { Command } from 'commander';
-import { concurrencyOption, jsonOption, lazily, parseDays, storeOption, withExamples } from '../options.ts';
+import { type Command, Option } from 'commander';
+import {
+  concurrencyOption,
+  jsonOption,
+  lazily,
+  parseDays,
+  parseListenAddress,
+  storeOption,
+  withExamples,
+} from '../options.ts';
 
 export function addOperatingCommands(program: Command): void {
   program.commandsGroup('Operate:');
@@ -16,10 +24,14 @@ export function addOperatingCommands(program: Command): void {
     .addOption(storeOption())
     .action(lazily(() => import('../commands/down.ts')));
 
-  program
-    .command('worker')
+  withExamples(program.command('worker'), [
+    'TEMPORAL_ADDRESS=temporal.internal:7233 evalpipe worker --store s3://my-bucket/evals',
+    'evalpipe worker --log-format json --metrics 0.0.0.0:9464',
+  ])
     .description("do a Temporal cluster's work until stopped")
     .addOption(concurrencyOption())
+    .addOption(new Option('--log-format <format>', 'how to log').choices(['text', 'json']).default('text'))
+    .option('--metrics <[ip:]port>', "serve Temporal's Prometheus metrics (default IP: 127.0.0.1)", parseListenAddress)
     .addOption(storeOption())
     .action(lazily(() => import('../commands/worker.ts')));
 

@@ -1,5 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CancelledFailure, ServiceError, WorkflowFailedError, type WorkflowHandle } from '@temporalio/client';
+import { SHARED_QUEUE } from '../../engine/connect.ts';
+import { describeNoWorker, hasWorker } from '../../engine/pollers.ts';
 import { BrokenRun, messageOf } from '../../lib/errors.ts';
 import { plainText } from '../../lib/reports/format.ts';
 import { STATUS_QUERY, type WorkflowStatus } from '../../schemas/workflow.ts';
@@ -7,6 +9,9 @@ import type { ProgressLine } from './progress-line.ts';
 
 const ASK_MS = 1500;
 const PATIENCE_WITH_TEMPORAL_MS = 60_000;
+const MOST_ASKS_UNTAKEN = 4;
+
+type OnStatus = (status: WorkflowStatus) => void | Promise<void>;
 
 /**
  * Waits for a workflow to end, and meanwhile passes on what it says it is doing and why a stage is being retried.
@@ -15,19 +20,27 @@ const PATIENCE_WITH_TEMPORAL_MS = 60_000;
 export async function followWorkflow<T>(
   handle: WorkflowHandle,
   line: ProgressLine,
-  onStatus: (status: WorkflowStatus) => void | Promise<void>,
+  onStatus: OnStatus,
 ): Promise<T | undefined> {
   const ended = new AbortController();
-  const watching = watch(handle, line, onStatus, ended.signal);
+  // A query that no worker takes would otherwise hold the process open.
+  const asks = [() => askStatus(handle, line, onStatus), troubleWatch(handle, line)];
+  for (const ask of asks) void repeat(() => handle.client.withAbortSignal(ended.signal, ask), ended.signal);
   try {
     return await resultOf<T>(handle);
   } catch (error) {
     if (error instanceof WorkflowFailedError && error.cause instanceof CancelledFailure) return undefined;
-    throw new BrokenRun(deepestMessage(error));
+    const message = deepestMessage(error);
+    const advice = /^There is no run/.test(message) ? '\nA worker said this. Give every worker this same store.' : '';
+    throw new BrokenRun(message + advice, { cause: error });
   } finally {
     ended.abort();
-    watching.catch(() => {});
   }
+}
+
+/** Whether `followWorkflow` threw because the workflow failed, and not because it lost sight of it. */
+export function hasFailed(error: unknown): boolean {
+  return error instanceof Error && error.cause instanceof WorkflowFailedError;
 }
 
 /** The embedded server is brought back if it dies, and a cluster may be restarting. */
@@ -46,28 +59,32 @@ async function resultOf<T>(handle: WorkflowHandle): Promise<T> {
   }
 }
 
-async function watch(
-  handle: WorkflowHandle,
-  line: ProgressLine,
-  onStatus: (status: WorkflowStatus) => void | Promise<void>,
-  signal: AbortSignal,
-): Promise<void> {
-  while (true) {
-    await sleep(ASK_MS, undefined, { signal });
-    const [described, status] = await Promise.allSettled([
-      handle.describe(),
-      handle.query<WorkflowStatus>(STATUS_QUERY),
-    ]);
-    if (signal.aborted) return;
-    if (described.status === 'fulfilled') {
-      const retry = described.value.raw.pendingActivities?.find(({ lastFailure }) => lastFailure?.message);
-      if (retry?.lastFailure?.message) line.tellOnce(`Retrying a stage: ${plainText(retry.lastFailure.message)}`);
-    }
-    if (status.status === 'fulfilled') {
-      if (status.value.note) line.tellOnce(status.value.note);
-      await onStatus(status.value);
-    }
-  }
+/** Passes on what the workflow says of itself. Only a worker can answer this, so it may go unanswered. */
+async function askStatus(handle: WorkflowHandle, line: ProgressLine, onStatus: OnStatus): Promise<void> {
+  const status = await handle.query<WorkflowStatus>(STATUS_QUERY);
+  if (status.note) line.tellOnce(status.note);
+  await onStatus(status);
+}
+
+/** Passes on what the server knows: a stage that is being retried, and a queue that nobody serves. */
+function troubleWatch(handle: WorkflowHandle, line: ProgressLine): () => Promise<void> {
+  let asksUntaken = 0;
+  return async () => {
+    const { raw, taskQueue, status } = await handle.describe();
+    const retry = raw.pendingActivities?.find(({ lastFailure }) => lastFailure?.message);
+    if (retry?.lastFailure?.message) line.tellOnce(`Retrying a stage: ${plainText(retry.lastFailure.message)}`);
+    if (taskQueue !== SHARED_QUEUE || status.name !== 'RUNNING') return;
+
+    // A worker that has only just gone is still on the server's list, but a run that it never began gives it away.
+    const isUntaken = Number(raw.workflowExecutionInfo?.historyLength) <= 2 && !raw.pendingWorkflowTask?.startedTime;
+    asksUntaken = isUntaken ? asksUntaken + 1 : 0;
+    if (asksUntaken >= MOST_ASKS_UNTAKEN || !(await hasWorker(handle.client, taskQueue)))
+      line.tellOnce(describeNoWorker(handle.client, taskQueue));
+  };
+}
+
+async function repeat(ask: () => Promise<void>, signal: AbortSignal): Promise<void> {
+  while (await sleep(ASK_MS, true, { signal }).catch(() => false)) await ask().catch(() => {});
 }
 
 function deepestMessage(error: unknown): string {

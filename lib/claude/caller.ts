@@ -1,10 +1,11 @@
 import type { WantedCall } from '../../schemas/batch.ts';
 import type { Payer, ReplyEntry } from '../../schemas/journal.ts';
-import { Interruption, messageOf } from '../errors.ts';
+import { Interruption } from '../errors.ts';
 import { resultKey } from '../run/results.ts';
 import { findReply, type StoredReply } from '../store/replies.ts';
 import type { Answer, Ask } from './ask.ts';
 import { callKey } from './call-key.ts';
+import { reasonFor } from './halt.ts';
 import { type Call, type CallContext, LiveCall } from './live.ts';
 import type { Meter } from './meter.ts';
 
@@ -26,7 +27,7 @@ export class Caller {
         return await api.oneAtATime(key, () => this.answer({ ...question, key, payer }, meter, route));
       } catch (error) {
         // Such as a full disk: no later reply could be kept either.
-        throw error instanceof Interruption ? error : halt.raise({ cause: 'fault', message: messageOf(error) });
+        throw error instanceof Interruption ? error : halt.raise(reasonFor(error));
       }
     };
   }

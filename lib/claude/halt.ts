@@ -1,9 +1,14 @@
 import { setMaxListeners } from 'node:events';
 import type { Stop } from '../../schemas/run.ts';
-import { Interruption } from '../errors.ts';
+import { Interruption, messageOf, StoreOutage } from '../errors.ts';
 
 /** `retry` ends this attempt at a stage and asks for another. */
 export type HaltReason = Stop | { cause: 'retry'; message: string };
+
+/** An unforeseen error ends the run, unless it is one that will pass. */
+export function reasonFor(error: unknown): HaltReason {
+  return { cause: error instanceof StoreOutage ? 'retry' : 'fault', message: messageOf(error) };
+}
 
 /** Stops new calls from being sent. Those in flight are left to finish, since they are paid for either way. */
 export class Halt {

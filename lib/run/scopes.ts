@@ -64,10 +64,16 @@ export class Scopes {
     clearTimeout(open.idleTimer);
     open.users += 1;
     try {
-      return await work(await open.scope);
+      const scope = await open.scope.catch((error) => {
+        // The next attempt must open it afresh.
+        if (this.open.get(name) === open) this.open.delete(name);
+        throw error;
+      });
+      return await work(scope);
     } finally {
       open.users -= 1;
-      if (open.users === 0) open.idleTimer = setTimeout(() => this.closeScope(name), IDLE_MS).unref();
+      if (open.users === 0 && this.open.get(name) === open)
+        open.idleTimer = setTimeout(() => this.closeScope(name), IDLE_MS).unref();
     }
   }
 

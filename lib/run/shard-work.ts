@@ -5,14 +5,14 @@ import type { ShardReport, ShardTask } from '../../schemas/shard.ts';
 import { saveWanted } from '../claude/batch/wanted.ts';
 import { Allowance, type Rates } from '../claude/budget.ts';
 import { Caller } from '../claude/caller.ts';
-import type { Halt } from '../claude/halt.ts';
+import { type Halt, reasonFor } from '../claude/halt.ts';
 import { SUPERSEDED } from '../claude/live.ts';
-import { Interruption, messageOf } from '../errors.ts';
+import { Interruption } from '../errors.ts';
 import type { Hooks } from '../hooks/types.ts';
 import { JournalWriter } from '../store/journal-writer.ts';
 import { keys } from '../store/layout.ts';
 import { readShard } from '../store/runs.ts';
-import { writeShardTables } from '../store/shard-tables.ts';
+import { mendShardTables, writeShardTables } from '../store/shard-tables.ts';
 import { committedUsd } from '../store/tally.ts';
 import { resultsOf } from './results.ts';
 import type { RunScope } from './scopes.ts';
@@ -74,7 +74,10 @@ export async function workOnShard(
     if (run.settings.batch)
       await saveWanted(store, { runId: run.id, stage: stage.name, shard }, [...caller.wanted.values()]);
     const results = cases.flatMap((item) => resultsOf(plan, item));
-    if (stage.name === 'grade') await writeShardTables(store, run, { shard, results, journal });
+    if (stage.name === 'grade') {
+      await writeShardTables(store, run, { shard, results, journal });
+      if (await writer.hasSuccessor()) await mendShardTables(store, run, { shard, results });
+    }
   }
   const tally = journal.tally();
   scope.showProgress(shard, tally);
@@ -83,7 +86,7 @@ export async function workOnShard(
 
 async function handleAll(work: ShardWork, stage: Stage, cases: Case[], halt: Halt): Promise<void> {
   const haltOnFault = (error: unknown): void => {
-    if (!(error instanceof Interruption)) halt.raise({ cause: 'fault', message: messageOf(error) });
+    if (!(error instanceof Interruption)) halt.raise(reasonFor(error));
   };
   const handled: Promise<void>[] = [];
   for (const item of cases) {

@@ -2,7 +2,7 @@ import type { Case, Plan } from '../../schemas/plan.ts';
 import type { ShardSize } from '../../schemas/shard.ts';
 import { candidatesOf } from './results.ts';
 
-const FEWEST_RESULTS = 20;
+export const FEWEST_RESULTS = 20;
 const MOST_RESULTS = 500;
 const MOST_BYTES = 4_000_000;
 const SHARDS_OF_A_SMALL_RUN = 12;

@@ -1,16 +1,19 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { OutputEntry, ReplyEntry, ResultId, VerdictEntry } from '../../schemas/journal.ts';
 import type { Run } from '../../schemas/run.ts';
 import type { Row } from '../../schemas/tables.ts';
 import { tokensOf } from '../claude/cost.ts';
 import { asText } from '../json.ts';
 import { resultsOf } from '../run/results.ts';
-import type { Journal } from './journal.ts';
+import { Journal } from './journal.ts';
 import { keys } from './layout.ts';
 import { writeTablePart } from './parquet.ts';
 import { journalsAhead } from './progress.ts';
 import { readPlan, readShard } from './runs.ts';
 import { type Store, writeJson } from './store.ts';
 import { readTallies, type StoredTally } from './tally.ts';
+
+const MEND_MS = 1000;
 
 /** Writes a shard's Parquet from its journal. Doing so again is harmless. */
 export async function writeShardTables(
@@ -31,6 +34,22 @@ export async function writeShardTables(
   ]);
   await writeJson(store, keys.tally(run.id, shard), tally);
   return tally;
+}
+
+/**
+ * For a writer that stalled while writing its tables, and so may have put them over its successor's. It writes them
+ * again until the journal stands still; whoever adds to the journal after that will also write after it.
+ */
+export async function mendShardTables(
+  store: Store,
+  run: Run,
+  part: { shard: number; results: ResultId[] },
+): Promise<void> {
+  for (let writtenBytes: number | undefined; ; await sleep(MEND_MS)) {
+    const journal = await Journal.read(store, keys.journal(run.id, part.shard));
+    if (journal.bytes === writtenBytes) return;
+    writtenBytes = (await writeShardTables(store, run, { ...part, journal })).journalBytes;
+  }
 }
 
 /** Rewrites the tables of each shard whose journal has grown since, as after a crash. Returns the tallies by shard. */
