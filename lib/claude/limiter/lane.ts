@@ -35,6 +35,7 @@ export class Lane {
   private fastestMs = Number.POSITIVE_INFINITY;
   private failuresInARow = 0;
   private throttlesInARow = 0;
+  private throttledAt = 0;
   /** Counted input tokens for each guessed one. Cache reads do not count. */
   private inputRatio = 1;
   private meanOutput: number | undefined;
@@ -78,7 +79,7 @@ export class Lane {
     this.meanOutput = (this.meanOutput ?? 0) * (1 - weight) + tokens.output * weight;
     this.fastestMs = Math.min(this.fastestMs, now - ticket.sentAt);
     this.failuresInARow = 0;
-    this.throttlesInARow = 0;
+    if (ticket.sentAt >= this.throttledAt) this.throttlesInARow = 0;
 
     this.quotas['input-tokens'].take(input - ticket.cost['input-tokens'], now);
     this.quotas['output-tokens'].take(tokens.output - ticket.cost['output-tokens'], now);
@@ -89,10 +90,12 @@ export class Lane {
   private throttled(ticket: Ticket, { headers, retryAfterMs = 1000 }: Diagnosis, now: number): void {
     this.refund(ticket, now);
     if (headers) this.observe(ticket, headers, now);
-    this.pace.throttled(this.quotas.requests.perMs, ticket.sentAt, now);
+    const isConfirmed = QUOTAS.some((name) => headers && this.quotas[name].isSpent(headers, ticket.cost[name]));
+    if (!this.pace.throttled(this.quotas.requests.perMs, ticket.sentAt, isConfirmed, now)) return;
     // A lone 429 means the pace was a little high; several mean there is nothing left to take.
     this.throttlesInARow += 1;
-    if (this.throttlesInARow > 1) this.pausedUntil = Math.max(this.pausedUntil, now + retryAfterMs);
+    this.throttledAt = now;
+    if (this.throttlesInARow > (isConfirmed ? 1 : 3)) this.pausedUntil = Math.max(this.pausedUntil, now + retryAfterMs);
   }
 
   private refund({ cost }: Ticket, now: number): void {

@@ -26,6 +26,10 @@ export class Quota {
     this.bucket?.take(amount, now);
   }
 
+  isSpent(headers: Headers, amount: number): boolean {
+    return Number.parseFloat(headers.get(this.remainingHeader) ?? '') < amount;
+  }
+
   /** `request` is when the header's request was sent, and what had been taken by then. */
   observe(headers: Headers, request: { sentAt: number; taken: number }, now: number): void {
     const limit = Number(headers.get(this.limitHeader));
