@@ -15,7 +15,9 @@ export interface GraderChange {
   parent: string | null;
   /** `score` for a grader that only gives marks. */
   measure: 'pass_rate' | 'score';
-  /** On the cases that it graded on both sides; if there are none, on each side's own. */
+  /** Those that it graded on both sides. */
+  cases: number;
+  /** On those cases; if there are none, on each side's own. */
   a: number | null;
   b: number | null;
   /** How many cases went up, and down. */

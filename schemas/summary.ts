@@ -10,6 +10,15 @@ export interface Outcomes {
   pass_rate: number | null;
 }
 
+/** How far a judge agreed with a person's labels, when `calibrate` last measured it. */
+export interface MeasuredAgreement {
+  agreement: number;
+  kappa: number | null;
+  labels: number;
+  /** The run whose outputs were labelled. */
+  run_id: string;
+}
+
 export interface GraderSummary extends Outcomes {
   grader: string;
   parent: string | null;
@@ -17,6 +26,7 @@ export interface GraderSummary extends Outcomes {
   /** On the grader's own scale. */
   mean_score: number | null;
   scale: [min: number, max: number] | null;
+  calibration?: MeasuredAgreement;
 }
 
 export interface Figures extends Outcomes {

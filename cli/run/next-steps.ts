@@ -1,4 +1,5 @@
-import { oneLine } from '../../lib/reports/format.ts';
+import { cheapestMiss } from '../../lib/analysis/worth.ts';
+import { nameOf, oneLine } from '../../lib/reports/format.ts';
 import { isUnderWay } from '../../lib/store/runs.ts';
 import type { Store } from '../../lib/store/store.ts';
 import { count, shorten } from '../../lib/text.ts';
@@ -20,7 +21,16 @@ export async function nextSteps(store: Store, run: Run, summary: Summary): Promi
   if (summary.stop?.cause === 'budget') return [...steps, `To go on with a higher budget: ${resume} --budget USD`];
   if (summary.candidates.some(({ pending }) => pending > 0))
     return [...steps, `Everything paid for is kept. To go on: ${resume}`];
-  return hasErrors ? [...steps, `To try the errors again: ${resume}`] : [];
+  if (hasErrors) steps.push(`To try the errors again: ${resume}`);
+  return [...steps, ...pointToFailures(store, run, summary)];
+}
+
+/** Mending a prompt costs less than moving to a dearer model. */
+function pointToFailures(store: Store, run: Run, summary: Summary): string[] {
+  const miss = cheapestMiss(summary);
+  if (!miss) return [];
+  const what = summary.gate === 'met' ? 'is cheaper but missed the bar' : 'missed the bar';
+  return [`${oneLine(nameOf(miss))} ${what}. See why: ${commandFor('failures', store, run)}`];
 }
 
 async function commonestErrors(store: Store, run: Run): Promise<string[]> {

@@ -3,19 +3,19 @@ import type { ComparedSide, Comparison, Comparisons } from '../../schemas/compar
 import type { Candidate, Plan } from '../../schemas/plan.ts';
 import type { Run } from '../../schemas/run.ts';
 import { InputError } from '../errors.ts';
-import { isSameCandidate } from '../run/results.ts';
 import { holm, mcnemar, pairedTest } from '../statistics/paired.ts';
 import { readPlan } from '../store/runs.ts';
 import type { Store } from '../store/store.ts';
 import { withViews } from '../store/views.ts';
+import { isAmong } from './candidate-names.ts';
 import { concluded } from './conclusion.ts';
 import { tidy } from './figures.ts';
 import { type Pairing, pairCases } from './pairing.ts';
 
 export interface Side {
   run: Run;
-  /** Without it, candidates are matched by name, or else are the only one on each side. */
-  candidate?: Candidate;
+  /** A prompt, a model, or both. Without it, every candidate of the run. */
+  candidate?: Partial<Candidate>;
 }
 
 interface Contestant {
@@ -49,25 +49,28 @@ export async function compare(
     ),
   );
 
-  const left = (side: Side, all: Contestant[], at: keyof Pair): Candidate[] =>
-    all.filter((one) => !side.candidate && pairs.every((pair) => pair[at] !== one)).map(({ candidate }) => candidate);
+  const left = (all: Contestant[], at: keyof Pair): Candidate[] =>
+    all.filter((one) => pairs.every((pair) => pair[at] !== one)).map(({ candidate }) => candidate);
   return {
     simulated: a.run.simulated,
     comparisons: adjusted(pairings.map((pairing, at) => measure(pairs[at] as Pair, pairing))).map(concluded),
-    unmatched: { a: b.candidate ? [] : left(a, before, 'a'), b: a.candidate ? [] : left(b, after, 'b') },
+    unmatched: { a: left(before, 'a'), b: left(after, 'b') },
   };
 }
 
 async function contestantsOf(store: Store, { run, candidate }: Side): Promise<Contestant[]> {
   const plan = await readPlan(store, run.id);
-  const chosen = plan.candidates.filter((one) => !candidate || isSameCandidate(one, candidate));
+  const chosen = plan.candidates.filter((one) => isAmong(one, candidate));
   return chosen.map(({ prompt, model }) => ({ run, plan, candidate: { prompt, model } }));
 }
 
+/** Matches by name. Where each side has only one prompt, or only one model, those match whatever they are called. */
 function pairUp(before: Contestant[], after: Contestant[]): Pair[] {
-  const areAlone = before.length === 1 && after.length === 1;
+  const varying = (['prompt', 'model'] as const).filter((part) =>
+    [before, after].some((side) => new Set(side.map(({ candidate }) => candidate[part])).size > 1),
+  );
   return after.flatMap((b) =>
-    before.filter((a) => areAlone || isSameCandidate(a.candidate, b.candidate)).map((a) => ({ a, b })),
+    before.filter((a) => varying.every((part) => a.candidate[part] === b.candidate[part])).map((a) => ({ a, b })),
   );
 }
 

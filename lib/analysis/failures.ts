@@ -14,7 +14,8 @@ import { cheapestMiss, worthOfMending } from './worth.ts';
 const MOST_LISTED = 100;
 
 export interface FailureOptions {
-  candidate?: Candidate;
+  /** A prompt, a model, or both. */
+  candidate?: Partial<Candidate>;
   /** Looks at these cases and no others. */
   caseIds?: string[];
   /** For each group. Default: 3. */
@@ -26,7 +27,7 @@ export interface FailureOptions {
 /** A run's failures by candidate, kind of case and grader, with flaky cases and errors apart. */
 export async function findFailures(store: Store, run: Run, options: FailureOptions = {}): Promise<Failures> {
   const summary = await loadSummary(store, run);
-  const focus = options.candidate ?? cheapestMiss(summary);
+  const focus = cheapestMiss(summary, options.candidate);
   return withViews(store, [run], ['results', 'grades', 'cases'], async (database) => {
     await choose(database, options);
     const counted = await countOutcomes(database);
@@ -61,8 +62,8 @@ async function choose(database: Database, { candidate, caseIds }: FailureOptions
     SELECT case_id, prompt, model, repeat, status, cost_usd, results.shard, position, kinds::VARCHAR AS kinds,
       CASE WHEN ${IS_CUT_OFF} THEN 'cut_off' WHEN stop_reason = 'refusal' THEN 'refused' END AS ending
     FROM results JOIN cases USING (case_id)
-    WHERE ${cases.sql} AND ${candidate ? 'prompt = $prompt AND model = $model' : 'true'}`,
-    { ...cases.parameters, ...(candidate && { prompt: candidate.prompt, model: candidate.model }) },
+    WHERE ${cases.sql} AND prompt = coalesce($prompt, prompt) AND model = coalesce($model, model)`,
+    { ...cases.parameters, prompt: candidate?.prompt ?? null, model: candidate?.model ?? null },
   );
   await database.rows(`
     CREATE TABLE flaky AS SELECT prompt, model, case_id, ${OUTCOME_COUNTS} FROM chosen

@@ -102,6 +102,7 @@ function countGraders(database: Database, caseIds: string[] | undefined): Promis
     )
     SELECT pair, grader, parent, CASE WHEN bool_and(is_scored) THEN 'score' ELSE 'pass_rate' END AS measure,
       ${bothSides('coalesce(avg(by_case.@) FILTER (by_case.a + by_case.b IS NOT NULL), avg(by_case.@)) AS @')},
+      count(by_case.a + by_case.b) AS cases,
       count(*) FILTER (by_case.b > by_case.a + 1e-9) AS fixed, count(*) FILTER (by_case.b < by_case.a - 1e-9) AS broken
     FROM by_case WHERE NOT is_mixed GROUP BY pair, grader, parent ORDER BY grader`,
     cases.parameters,

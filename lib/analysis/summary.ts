@@ -1,5 +1,6 @@
 import type { Run } from '../../schemas/run.ts';
 import type { Summary } from '../../schemas/summary.ts';
+import { withAgreement } from '../labels/agreement.ts';
 import { keys } from '../store/layout.ts';
 import { readPlan } from '../store/runs.ts';
 import { readJson, type Store, writeJson } from '../store/store.ts';
@@ -25,8 +26,10 @@ export function readSummary(store: Store, run: Run): Promise<Summary | undefined
 
 /** What a run found or, if it has not ended, has found so far. */
 export async function loadSummary(store: Store, run: Run): Promise<Summary> {
-  const stored = await readSummary(store, run);
-  if (stored) return stored;
+  return withAgreement(store, run, (await readSummary(store, run)) ?? (await summaryUpToNow(store, run)));
+}
+
+async function summaryUpToNow(store: Store, run: Run): Promise<Summary> {
   const [{ measureRun }, { decide }] = await Promise.all([import('./measure.ts'), import('./decide.ts')]);
   const plan = await readPlan(store, run.id);
   return decide(run, plan, await measureRun(store, run, plan));

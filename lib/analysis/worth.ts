@@ -1,6 +1,8 @@
 import type { FailingCandidate, Worth } from '../../schemas/failures.ts';
+import type { Candidate } from '../../schemas/plan.ts';
 import type { CandidateSummary, Summary } from '../../schemas/summary.ts';
 import { isSameCandidate } from '../run/results.ts';
+import { isAmong } from './candidate-names.ts';
 import { tidy } from './figures.ts';
 import { reachesBar } from './standing.ts';
 
@@ -13,10 +15,11 @@ function costPerResult({ cost_usd: costUsd, passed, failed, ungraded }: Candidat
 }
 
 /** The cheapest candidate that missed the bar, unless the winner is cheaper still. */
-export function cheapestMiss(summary: Summary): CandidateSummary | undefined {
+export function cheapestMiss(summary: Summary, among?: Partial<Candidate>): CandidateSummary | undefined {
   const winner = selectedOf(summary);
   return summary.candidates
     .filter(({ standing, failed }) => failed > 0 && (standing === 'below' || standing === 'stopped'))
+    .filter((candidate) => isAmong(candidate, among))
     .filter((candidate) => !winner || costPerResult(candidate) < costPerResult(winner))
     .toSorted((a, b) => costPerResult(a) - costPerResult(b))[0];
 }

@@ -1,6 +1,6 @@
 import type { CandidateSummary, Summary } from '../../schemas/summary.ts';
 import { count } from '../text.ts';
-import { usd } from './format.ts';
+import { oneLine, percent, score, usd } from './format.ts';
 
 export const SIMULATED = 'Simulated: no model was called, and these figures say nothing of real ones.';
 
@@ -36,5 +36,20 @@ export function caveatsOf({ candidates, stop }: Summary): string[] {
     ...caveat('ungraded', 'result', 'left out of the pass rates, with no grader that can fail them'),
     ...caveat('cut_off', 'output', 'cut off at the token limit'),
     ...caveat('refused', 'request', 'refused by the model'),
+    ...agreementNotes(candidates),
   ];
+}
+
+function agreementNotes(candidates: CandidateSummary[]): string[] {
+  const notes = candidates.flatMap(({ graders }) =>
+    graders.flatMap(({ grader, calibration }) => {
+      if (!calibration) return [];
+      const { agreement, labels, kappa } = calibration;
+      const beyondChance = kappa === null ? '' : ` (kappa ${score(kappa)})`;
+      return [
+        `The judge of ${oneLine(grader)} agreed with ${percent(agreement)} of ${count(labels, 'label')}${beyondChance}.`,
+      ];
+    }),
+  );
+  return [...new Set(notes)];
 }

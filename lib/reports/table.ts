@@ -86,7 +86,8 @@ function detailRows(candidates: CandidateSummary[]): string[][] {
 type Cell = [label: string, text: string];
 
 /** A grader's pass rate, unless its mean mark says more. */
-function describeGrader({ grader, scale, mean_score, pass_rate }: GraderSummary): Cell {
+function describeGrader({ grader: name, scale, mean_score, pass_rate, calibration }: GraderSummary): Cell {
+  const grader = calibration ? `${name} [agrees ${percent(calibration.agreement)}]` : name;
   if (scale && (scale[0] !== 0 || scale[1] !== 1)) return [`${grader} (${scale.join('–')})`, score(mean_score)];
   return pass_rate === null || Number(mean_score) > 1
     ? [`${grader} (mean)`, score(mean_score)]

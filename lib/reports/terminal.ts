@@ -23,7 +23,7 @@ export function grid(rows: string[][], { width, paint }: Screen, whole: number[]
   const cells = rows.map((row) => row.map((cell) => oneLine(shorten(cell, width * 4))));
   const columns = (cells[0] ?? []).map((_, at) => {
     const texts = cells.map((row) => row[at] ?? '');
-    const isFigures = texts.slice(1).every((text) => /^([-$]?\d[\d,.%/–e-]*( ?(ms|s|min|h))?|–)?$/.test(text));
+    const isFigures = texts.slice(1).every((text) => /^([-+$]?\d[\d,.%/–e-]*( ?(ms|s|min|h))?|–)?$/.test(text));
     return {
       isFigures,
       shrinks: !isFigures && !whole.includes(at),
@@ -51,11 +51,28 @@ function fit(text: string, width: number, alignsRight: boolean): string {
   return alignsRight ? padding + shown : shown + padding;
 }
 
+/** A word that no line could hold, such as JSON or Chinese, in pieces that each fill one. */
+function pieces(word: string, width: number): string[] {
+  if (stringWidth(word) <= width) return [word];
+  const found: string[] = [];
+  let [piece, used] = ['', 0];
+  for (const character of word) {
+    const needed = stringWidth(character);
+    if (used + needed > width) {
+      found.push(piece);
+      [piece, used] = ['', 0];
+    }
+    piece += character;
+    used += needed;
+  }
+  return [...found, piece];
+}
+
 /** Breaks a paragraph between words. Lines after the first are indented by `hang`. */
 export function wrap(text: string, { width }: Screen, hang = 0): string {
   const lines: string[] = [];
   for (const paragraph of plainText(text).split('\n')) {
-    const [first = '', ...words] = paragraph.split(/(?<=\S) (?=\S)/);
+    const [first = '', ...words] = paragraph.split(/(?<=\S) (?=\S)/).flatMap((word) => pieces(word, width - hang));
     let line = lines.length > 0 ? ' '.repeat(hang) + first : first;
     for (const word of words) {
       if (stringWidth(`${line} ${word}`) <= width) line += ` ${word}`;

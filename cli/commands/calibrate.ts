@@ -1,0 +1,52 @@
+import { calibrate } from '../../lib/analysis/calibrate.ts';
+import { InputError } from '../../lib/errors.ts';
+import { saveAgreement } from '../../lib/labels/agreement.ts';
+import { calibrationTable } from '../../lib/reports/calibration-table.ts';
+import { screenOf } from '../../lib/reports/terminal.ts';
+import { openStore } from '../../lib/store/open.ts';
+import { findRun } from '../../lib/store/runs.ts';
+import type { Run } from '../../schemas/run.ts';
+import { EXIT } from '../exit-codes.ts';
+import { print, printJson, tell } from '../output.ts';
+import { commandFor } from '../run/next-steps.ts';
+import type { RejudgeOptions } from '../run/rejudge.ts';
+
+interface CalibrateOptions extends RejudgeOptions {
+  labels?: string;
+}
+
+export default async function calibrateCommand(prefix: string | undefined, options: CalibrateOptions): Promise<void> {
+  const store = await openStore(options.store);
+  const run = await findRun(store, prefix);
+  checkOptions(run, options);
+  if (options.labels) await (await import('../../lib/labels/sheet.ts')).importLabels(store, run, options.labels);
+
+  const measured = await calibrate(store, run);
+  await saveAgreement(store, run, measured);
+  const calibration = options.repeats
+    ? await (await import('../run/rejudge.ts')).withSteadiness(store, run, measured, options.repeats, options)
+    : measured;
+
+  const { graders, labelled, repeats } = calibration;
+  const howToLabel = commandFor('label', store, run);
+  if (!repeats && labelled === 0 && graders.every(({ against }) => against === null)) {
+    throw new InputError(
+      graders.length > 0
+        ? `Run ${run.id} has no labels, and no code grader's verdicts to set beside a judge's. Bring --labels FILE, or: ${howToLabel}`
+        : `Run ${run.id} has no judge to measure. To measure its code graders, give it labels: ${howToLabel}`,
+    );
+  }
+  if (options.json) printJson(calibration);
+  else print(calibrationTable(calibration, screenOf(process.stdout)));
+  if (labelled === 0) tell(`To measure it against a person's grades: ${howToLabel}`);
+  if (repeats?.status === 'incomplete') process.exitCode = EXIT.incomplete;
+}
+
+function checkOptions(run: Run, { repeats, simulate }: CalibrateOptions): void {
+  if (repeats === 1) throw new InputError('One verdict cannot vary. Give --repeats 2 or more.');
+  if (simulate && !run.simulated) {
+    throw new InputError(
+      `Run ${run.id} is a real one, so a simulated judge would say nothing of it. Leave out --simulate.`,
+    );
+  }
+}

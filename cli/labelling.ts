@@ -1,0 +1,93 @@
+import { createInterface } from 'node:readline';
+import { asText } from '../lib/json.ts';
+import type { SampledOutput } from '../lib/labels/sample.ts';
+import { type NewLabel, readLabels, saveLabels } from '../lib/labels/store.ts';
+import { heading, page } from '../lib/reports/excerpt.ts';
+import { oneLine } from '../lib/reports/format.ts';
+import { type Screen, screenOf, wrap } from '../lib/reports/terminal.ts';
+import type { Store } from '../lib/store/store.ts';
+import { shorten } from '../lib/text.ts';
+import type { Run } from '../schemas/run.ts';
+
+const ACTIONS = ['pass', 'fail', 'skip', 'back', 'more', 'quit'] as const;
+const PROMPT = '[p]ass, [f]ail, [s]kip, [b]ack, [m]ore, [q]uit > ';
+const MOST_CHARACTERS = 3000;
+
+/** Asks about each output that has no label yet. An answer is saved at once, so stopping at any point loses nothing. */
+export async function askForLabels(
+  store: Store,
+  run: Run,
+  sample: SampledOutput[],
+  stream: NodeJS.WriteStream,
+): Promise<void> {
+  const known = await readLabels(store, run);
+  const queue = sample.filter(({ case_id, output }) => !known.find(case_id, output));
+  if (queue.length === 0) return;
+  const screen = screenOf(stream);
+  const lines = createInterface({
+    input: process.stdin,
+    output: stream,
+    prompt: PROMPT,
+    terminal: process.stdin.isTTY && stream.isTTY,
+  });
+  const answers = lines[Symbol.asyncIterator]();
+  lines.on('SIGINT', () => lines.close());
+  let isClosed = false;
+  lines.on('close', () => {
+    isClosed = true;
+  });
+
+  async function ask(): Promise<{ action: (typeof ACTIONS)[number]; note?: string }> {
+    for (;;) {
+      if (!isClosed) lines.prompt();
+      const { done, value } = await answers.next();
+      if (done || !lines.terminal) stream.write('\n');
+      if (done) return { action: 'quit' };
+      const [word = '', ...rest] = value.trim().split(/\s+/);
+      const action = ACTIONS.find((name) => [name, name[0]].includes(word.toLowerCase()));
+      if (action) return { action, note: rest.join(' ') };
+      stream.write('Type one of those letters. A note may follow, as in: f wrong date\n');
+    }
+  }
+
+  const save = ({ case_id: caseId, output }: SampledOutput, label: NewLabel['label'], note?: string): Promise<void> =>
+    saveLabels(store, run, [{ caseId, output, label, note }]);
+  let [at, most] = [0, MOST_CHARACTERS];
+  try {
+    for (let item = queue[at]; item; item = queue[at]) {
+      const place = `${sample.length - queue.length + at + 1} of ${sample.length}`;
+      stream.write(`\n${describe(item, heading(place, [item.case_id], run.simulated, screen), most, screen)}\n\n`);
+      const { action, note } = await ask();
+      if (action === 'quit') return;
+      most = action === 'more' ? Number.POSITIVE_INFINITY : MOST_CHARACTERS;
+      if (action === 'pass' || action === 'fail') await save(item, action, note);
+      const previous = action === 'back' && queue[at - 1];
+      if (previous) await save(previous, null);
+      if (action !== 'more') at = action === 'back' ? Math.max(0, at - 1) : at + 1;
+    }
+  } finally {
+    lines.close();
+  }
+}
+
+/** Which prompt and model wrote it is kept back too, since that sways a reader. */
+function describe({ input, standards, output }: SampledOutput, title: string[], most: number, screen: Screen): string {
+  const part = (name: string, text: string): string[] => [
+    screen.paint.dim(wrap(oneLine(name), screen)),
+    // Indented, so that no text can pass for a heading.
+    wrap(shorten(text, most).replaceAll('\t', '  ') || '(empty)', { ...screen, width: screen.width - 2 }).replace(
+      /^(?=.)/gm,
+      '  ',
+    ),
+    ...(text.length > most ? [screen.paint.yellow('Cut short: m shows all of it.')] : []),
+  ];
+  const variables = Object.entries(input).filter(
+    ([name, value]) => name !== 'id' && !(name === 'output' && asText(value) === output),
+  );
+  return page([
+    title,
+    variables.flatMap(([name, value]) => part(name, asText(value))),
+    standards.length > 0 ? part('Grade it on', standards.join('\n')) : [],
+    part('Output', output),
+  ]);
+}
