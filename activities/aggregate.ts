@@ -1,4 +1,5 @@
 import { measureRun } from '../lib/analysis/measure.ts';
+import { recordSkips } from '../lib/race/skips.ts';
 import type { Scopes } from '../lib/run/scopes.ts';
 import { keys } from '../lib/store/layout.ts';
 import { readPlan, readRun } from '../lib/store/runs.ts';
@@ -10,6 +11,7 @@ import { withHeartbeat } from './stoppable.ts';
 export function aggregate({ store }: Scopes, runId: string): Promise<void> {
   return withHeartbeat(async () => {
     const run = await readRun(store, runId);
+    if (run.settings.earlyStop) await recordSkips(store, run);
     await refreshTables(store, run);
     await writeJson(store, keys.measures(runId), await measureRun(store, run, await readPlan(store, runId)));
   });

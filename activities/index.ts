@@ -4,10 +4,12 @@ import { collectBatch, pollBatches, submitBatches } from './batch.ts';
 import { generate } from './generate.ts';
 import { grade } from './grade.ts';
 import { load } from './load.ts';
+import { referee } from './race.ts';
 import { select } from './select.ts';
 
 const ACTIVITIES = {
   load,
+  referee,
   generate,
   grade,
   submitBatches,

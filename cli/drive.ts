@@ -75,7 +75,7 @@ async function evaluate(session: Session, stored: Run, stop: Stop | undefined): 
   const redraw = setInterval(() => line.update(run, board.total(run.id), activity), REDRAW_MS);
   try {
     const following = followWorkflow(handle, line, async ({ stage, progress }) => {
-      activity = /batch/i.test(stage) ? [stage.toLowerCase(), progress].filter(Boolean).join(': ') : undefined;
+      activity = /batch|racing/i.test(stage) ? [stage.toLowerCase(), progress].filter(Boolean).join(': ') : undefined;
       if (!worker) await board.readStore(run.id);
     });
     await Promise.race([following, ...(worker ? [worker.stopped] : [])]);

@@ -13,6 +13,8 @@ export interface PendingShard extends ShardSize {
   shard: number;
   /** What it has been billed, or may have been. */
   committedUsd: number;
+  /** In a race, the places in the plan of the candidates to run. */
+  only?: number[];
 }
 
 /** The most that a shard may have been billed when an activity ends, counting what it was billed before. */
@@ -23,9 +25,8 @@ export interface Ceiling {
 }
 
 /** What one activity is asked to do. */
-export interface ShardTask {
+export interface ShardTask extends Pick<PendingShard, 'shard' | 'only'> {
   runId: string;
-  shard: number;
   ceiling: Ceiling | null;
 }
 
@@ -43,4 +44,5 @@ export interface Backlog {
   /** Null with no budget. */
   freeUsd: number | null;
   hasOpenBatches: boolean;
+  isRace: boolean;
 }

@@ -1,5 +1,6 @@
 import type { Candidate } from './plan.ts';
 import type { Tier } from './price.ts';
+import type { EarlyStop } from './race.ts';
 import type { Stop } from './run.ts';
 
 export interface Outcomes {
@@ -61,6 +62,7 @@ export interface MeasuredCandidate extends Candidate, Figures {
   pending: number;
   graders: GraderSummary[];
   groups: GroupSummary[];
+  early_stop?: EarlyStop;
 }
 
 /** `open` would meet the bar if its errors and pending results passed. */
@@ -70,6 +72,13 @@ export interface CandidateSummary extends MeasuredCandidate {
   standing: Standing;
   /** Why it won or lost. */
   why: string;
+}
+
+/** What `--early-stop` did not buy. */
+export interface Saving {
+  skipped_results: number;
+  /** Null where a stopped candidate has no known cost. */
+  estimated_saved_usd: number | null;
 }
 
 /** What a run found. `--json` prints it, so its names are users' to rely on. */
@@ -93,5 +102,6 @@ export interface Summary {
   calls: number;
   unpriced_calls: number;
   reused_calls: number;
+  early_stop?: Saving;
   candidates: CandidateSummary[];
 }

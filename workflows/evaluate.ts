@@ -9,6 +9,7 @@ import {
 import type { Ending, Stop } from '../schemas/run.ts';
 import { CANCELLED, type EvaluateInput } from '../schemas/workflow.ts';
 import { awaitBatches, submitBatches } from './batch.ts';
+import { runRace } from './race.ts';
 import { runShards } from './shards.ts';
 import { stage } from './stage.ts';
 import { showStatus } from './status.ts';
@@ -29,6 +30,7 @@ async function fillInResults(runId: string): Promise<Stop | null> {
     if (workflowInfo().continueAsNewSuggested) await continueAsNew<typeof evaluate>({ runId });
     showStatus({ stage: 'Loading' });
     const backlog = await stage('Load the run').load(runId);
+    if (backlog.isRace) return runRace(runId);
     if (backlog.hasOpenBatches) {
       const stop = await awaitBatches(runId, { cancel: false, note });
       if (stop) return stop;

@@ -1,5 +1,6 @@
 import type { Stop, Stoppable } from '../schemas/run.ts';
 import type { Backlog, Ceiling, PendingShard, ShardReport } from '../schemas/shard.ts';
+import type { WorkflowStatus } from '../schemas/workflow.ts';
 import { stage } from './stage.ts';
 import { showStatus } from './status.ts';
 
@@ -14,7 +15,7 @@ export interface Pass {
 }
 
 /** Takes each shard through `generate` and `grade`, several at once, so that judging overlaps generation. */
-export async function runShards(runId: string, backlog: Backlog): Promise<Pass> {
+export async function runShards(runId: string, backlog: Backlog, status?: WorkflowStatus): Promise<Pass> {
   const queue = [...backlog.shards];
   const running = new Map<PendingShard, Promise<void>>();
   const pass: Pass = { stop: null, waiting: 0 };
@@ -31,7 +32,7 @@ export async function runShards(runId: string, backlog: Backlog): Promise<Pass> 
   }
 
   async function run(shard: PendingShard, ceiling: Ceiling | null): Promise<void> {
-    const { value, stop } = await generateAndGrade(runId, shard.shard, backlog.totalShards, ceiling);
+    const { value, stop } = await generateAndGrade(runId, shard, backlog.totalShards, ceiling);
     running.delete(shard);
     if (value && ceiling && freeUsd !== null) freeUsd += ceiling.usd - value.committedUsd;
     if (value && stop?.cause === 'budget' && !ceiling?.isLast) {
@@ -54,6 +55,7 @@ export async function runShards(runId: string, backlog: Backlog): Promise<Pass> 
       showStatus({
         stage: 'Generating and grading',
         progress: `${backlog.totalShards - left} of ${backlog.totalShards} shards`,
+        ...status,
       });
       if (running.size > 0) await Promise.race(running.values());
     } while (running.size > 0 || (queue.length > 0 && !pass.stop));
@@ -71,17 +73,17 @@ function hasRoom(running: PendingShard[]): boolean {
 
 async function generateAndGrade(
   runId: string,
-  shard: number,
+  { shard, only }: PendingShard,
   shards: number,
   ceiling: Ceiling | null,
 ): Promise<Stoppable<ShardReport>> {
   const label = `shard ${shard + 1} of ${shards}`;
-  const generated = await stage(`Generate ${label}`).generate({ runId, shard, ceiling });
+  const generated = await stage(`Generate ${label}`).generate({ runId, shard, only, ceiling });
   // With the last of the budget gone, what was generated can still be graded by code.
   const goesOn = !generated.stop || (generated.stop.cause === 'budget' && ceiling?.isLast);
   if (!goesOn) return generated;
 
-  const graded = await stage(`Grade ${label}`).grade({ runId, shard, ceiling });
+  const graded = await stage(`Grade ${label}`).grade({ runId, shard, only, ceiling });
   const waiting = (generated.value?.waiting ?? 0) + (graded.value?.waiting ?? 0);
   return { value: graded.value && { ...graded.value, waiting }, stop: generated.stop ?? graded.stop };
 }

@@ -1,5 +1,6 @@
 import { PRICES_AS_OF } from '../../lib/claude/models.ts';
 import { loadPipeline } from '../../lib/pipeline/load.ts';
+import { checkRace } from '../../lib/race/check.ts';
 import { oneLine, percent, usd } from '../../lib/reports/format.ts';
 import { screenOf, wrap } from '../../lib/reports/terminal.ts';
 import { checkMeans, modelIdsOf, withJudgesChecked } from '../../lib/run/affordability.ts';
@@ -11,23 +12,25 @@ import { print, printJson, warn } from '../output.ts';
 import { overridesOf, type RunOptions, settingsOf } from '../run/run-options.ts';
 
 export default async function check(file: string, options: RunOptions): Promise<void> {
-  const { batch, budgetUsd } = settingsOf(options);
+  const settings = settingsOf(options);
+  const { batch, budgetUsd, earlyStop } = settings;
   const tier = batch ? 'batch' : 'standard';
   const { plan, cases, hooks } = await loadPipeline(file, { overrides: overridesOf(options), warn });
   try {
+    checkRace(settings, plan.gate);
     const means = { simulated: false, prices: plan.prices, budgetUsd, callsFromHere: false };
     checkMeans(modelIdsOf(plan), means);
     const found = await estimate(plan, withJudgesChecked(cases, means), tier);
     const { name, candidates, repeats, gate } = plan;
     if (options.json)
       printJson({ pipeline: name, candidates, repeats, min_pass_rate: gate.minPassRate, tier, ...found });
-    else print(wrap(describe(plan, found, tier), screenOf(process.stdout)));
+    else print(wrap(describe(plan, found, tier, earlyStop), screenOf(process.stdout)));
   } finally {
     await hooks.close();
   }
 }
 
-function describe({ name, candidates, repeats, gate }: Plan, found: Estimate, tier: Tier): string {
+function describe({ name, candidates, repeats, gate }: Plan, found: Estimate, tier: Tier, earlyStop: boolean): string {
   const factors = [
     count(found.cases, 'case'),
     count(candidates.length, 'candidate'),
@@ -42,6 +45,7 @@ function describe({ name, candidates, repeats, gate }: Plan, found: Estimate, ti
     `${count(found.generation_calls, 'generation call')} and ${count(found.judge_calls, 'judge call')}.`,
     `Estimated cost: ${usd(found.estimated_low_usd)} to ${usd(found.estimated_high_usd)}.`,
     `That is a guess, for replies of ${OUTPUT_TOKENS.low} to ${OUTPUT_TOKENS.high} tokens at ${tier} prices of ${PRICES_AS_OF}. It counts no reuse, and no calls that hooks make.`,
+    earlyStop && 'These figures are for every candidate on every case. --early-stop buys that much at most.',
     found.unpriced_models.length > 0 && `Left out for want of a price: ${found.unpriced_models.join(', ')}.`,
   ]
     .filter(Boolean)

@@ -12,7 +12,7 @@ import { tell } from '../output.ts';
 import { conclude } from '../run/conclude.ts';
 import { detach } from '../run/detach.ts';
 import { isBeingServed } from '../run/liveness.ts';
-import { commandFor } from '../run/next-steps.ts';
+import { commandFor, hasErrorsToMend } from '../run/next-steps.ts';
 import type { RunOptions } from '../run/run-options.ts';
 
 export default async function resume(prefix: string | undefined, options: RunOptions): Promise<void> {
@@ -27,7 +27,7 @@ export default async function resume(prefix: string | undefined, options: RunOpt
     throw new InputError(`Run ${stopped.id} is still going. To follow it: ${commandFor('status', store, stopped)}`);
   }
   const summary = await readSummary(store, stopped);
-  if (summary?.status === 'complete' && summary.candidates.every(({ errors }) => errors === 0)) {
+  if (summary?.status === 'complete' && !hasErrorsToMend(summary)) {
     tell(`Run ${stopped.id} is complete, with no errors to try again.`);
     return conclude(store, summary, options);
   }

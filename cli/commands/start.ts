@@ -1,6 +1,7 @@
 import { usesCluster } from '../../engine/connect.ts';
 import { saveHookFiles } from '../../lib/hooks/snapshot.ts';
 import { loadPipeline } from '../../lib/pipeline/load.ts';
+import { checkRace } from '../../lib/race/check.ts';
 import { checkMeans, modelIdsOf, withJudgesChecked } from '../../lib/run/affordability.ts';
 import { createRun } from '../../lib/store/create-run.ts';
 import { openStore } from '../../lib/store/open.ts';
@@ -18,6 +19,7 @@ export default async function start(file: string, options: RunOptions): Promise<
   const store = await openStore(options.store);
   const { plan, cases, hooks } = await loadPipeline(file, { overrides: overridesOf(options), warn });
   try {
+    checkRace(settings, plan.gate);
     const means = { simulated, prices: plan.prices, budgetUsd: settings.budgetUsd, callsFromHere: !usesCluster() };
     checkMeans(modelIdsOf(plan), means);
     const create = (): Promise<Run> =>

@@ -28,6 +28,7 @@ export function addRunningCommands(program: Command): void {
   withExamples(withRunOptions(program.command('start')), [
     'evalpipe start pipeline.yaml --simulate',
     'evalpipe start pipeline.yaml --models claude-haiku-5-5 --limit 20',
+    'evalpipe start pipeline.yaml --early-stop',
     'evalpipe start promptfooconfig.yaml --batch --budget 5 --detach',
   ])
     .description('run a pipeline, and print the table and the decision')
@@ -78,6 +79,7 @@ function withRunOptions(command: Command): Command {
     .addOption(simulateOption())
     .option('--batch', 'use Message Batches: half the price, up to a day')
     .option('--smoke', "run the pipeline's smoke subset against its own bar")
+    .option('--early-stop', 'stop paying for candidates that cannot reach the bar, or cannot be the cheapest')
     .option('--models <a,b>', "use these models in place of the file's", parseList)
     .option('--prompts <a,b>', "run only these of the file's prompts", parseList)
     .option('--judge <model>', "use this judge in place of the file's")

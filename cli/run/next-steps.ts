@@ -13,10 +13,15 @@ export function commandFor(name: string, store: Store, run: Pick<Run, 'id'>): st
   return `evalpipe ${name} ${run.id}${isDefault ? '' : ` --store ${location}`}`;
 }
 
+/** A candidate that was stopped early lost even with its errors counted as passes, so they are not bought again. */
+export function hasErrorsToMend({ candidates }: Summary): boolean {
+  return candidates.some(({ errors, standing }) => errors > 0 && standing !== 'stopped');
+}
+
 export async function nextSteps(store: Store, run: Run, summary: Summary): Promise<string[]> {
   if (isUnderWay(run)) return [`This run is still going. To follow it: ${commandFor('status', store, run)}`];
   const resume = commandFor('resume', store, run);
-  const hasErrors = summary.candidates.some(({ errors }) => errors > 0);
+  const hasErrors = hasErrorsToMend(summary);
   const steps = hasErrors ? await commonestErrors(store, run) : [];
   if (summary.stop?.cause === 'budget') return [...steps, `To go on with a higher budget: ${resume} --budget USD`];
   if (summary.candidates.some(({ pending }) => pending > 0))

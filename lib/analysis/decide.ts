@@ -1,6 +1,7 @@
 import type { Plan } from '../../schemas/plan.ts';
 import type { Run } from '../../schemas/run.ts';
 import type { Summary } from '../../schemas/summary.ts';
+import { savingOf } from './early-stop.ts';
 import { explainCandidate, explainDecision } from './explain.ts';
 import { tidy } from './figures.ts';
 import type { Measures } from './measure.ts';
@@ -36,6 +37,7 @@ export function decide(run: Run, plan: Pick<Plan, 'gate'>, { candidates: measure
     calls: tally.calls,
     unpriced_calls: tally.unpricedCalls,
     reused_calls: tally.reused,
+    ...(run.settings.earlyStop && { early_stop: savingOf(candidates) }),
     candidates: candidates.map((candidate) => ({ ...candidate, why: explainCandidate(candidate, winner, bar) })),
   };
 }

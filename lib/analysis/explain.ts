@@ -3,6 +3,7 @@ import type { Summary } from '../../schemas/summary.ts';
 import { nameOf, percent, usd } from '../reports/format.ts';
 import { casesToConfirm } from '../statistics/intervals.ts';
 import { count } from '../text.ts';
+import { explainStop } from './early-stop.ts';
 import type { Ranked } from './standing.ts';
 
 interface Findings extends Gate, Pick<Summary, 'gate' | 'confirmed'> {
@@ -33,7 +34,8 @@ export function explainDecision(findings: Findings): string {
     const below = candidates.filter(({ standing }) => standing === 'below');
     return `Every candidate must meet ${theBar}, and ${below.length} of ${candidates.length} ${below.length === 1 ? 'does' : 'do'} not.`;
   }
-  if (gate === 'missed') return `No candidate meets ${theBar}.${bestIs}`;
+  const isRaced = candidates.some(({ standing }) => standing === 'stopped');
+  if (gate === 'missed') return `No candidate meets ${theBar}.${isRaced ? '' : bestIs}`;
   if (!winner) return `Several candidates meet ${theBar}, but none has a known cost to rank it by. Add \`prices\`.`;
 
   const cost = winner.cost_per_success_usd === null ? '' : ` at ${usd(winner.cost_per_success_usd)} a success`;
@@ -52,7 +54,7 @@ function explainConfidence({ cases, ci_low, pass_rate }: Ranked, bar: number, co
 
 export function explainCandidate(candidate: Ranked, winner: Ranked | undefined, bar: number | null): string {
   const { standing, errors, pending, pass_rate, ci_high, cost_per_success_usd: costUsd } = candidate;
-  if (standing === 'stopped') return 'Stopped early.';
+  if (candidate.early_stop) return explainStop(candidate.early_stop);
   if (pending > 0) return `${count(pending, 'result')} still to come.`;
   if (bar === null) return 'There is no bar.';
   if (standing === 'unrated') return 'None of its cases has a grader that can fail it.';

@@ -2,6 +2,7 @@ import type { Candidate, Plan } from '../../schemas/plan.ts';
 import type { Run } from '../../schemas/run.ts';
 import type { GraderSummary, GroupSummary, MeasuredCandidate } from '../../schemas/summary.ts';
 import type { Database } from '../duckdb.ts';
+import { readStops } from '../race/stops.ts';
 import { isSameCandidate } from '../run/results.ts';
 import { readShardIndex } from '../store/runs.ts';
 import type { Store } from '../store/store.ts';
@@ -23,15 +24,20 @@ export function measureRun(store: Store, run: Run, plan: Plan): Promise<Measures
     const graders = await measureGraders(database);
     const groups = plan.groupBy.length > 0 ? await measureGroups(database) : [];
     const { resultsByCandidate } = await readShardIndex(store, run.id);
+    const stops = run.settings.earlyStop ? await readStops(store, run.id) : undefined;
 
     const candidates = plan.candidates.map((candidate, at): MeasuredCandidate => {
       const own = <Row extends Candidate>(rows: Row[]): Omit<Row, keyof Candidate>[] =>
         rows.filter((row) => isSameCandidate(row, candidate)).map(({ prompt, model, ...rest }) => rest);
-      const figures = figuresOf(own(totals)[0]);
-      const { passed, failed, errors, ungraded, skipped } = figures;
-      const pending = (resultsByCandidate[at] ?? 0) - (passed + failed + errors + ungraded + skipped);
-      const parts = skipped > 0 ? { graders: [], groups: [] } : { graders: own(graders), groups: own(groups) };
-      return { ...candidate, ...figures, pending, ...parts };
+      const [counted] = own(totals);
+      const figures = figuresOf(counted);
+      const { passed, failed, errors, ungraded } = figures;
+      const missing = (resultsByCandidate[at] ?? 0) - (passed + failed + errors + ungraded);
+      const stop = stops?.get(at);
+      if (!stop) return { ...candidate, ...figures, pending: missing, graders: own(graders), groups: own(groups) };
+      // Its skipped results are in the tables only once the run has ended.
+      const partial = figuresOf({ passed, failed, errors, ...counted, skipped: missing });
+      return { ...candidate, ...partial, pending: 0, graders: [], groups: [], early_stop: stop };
     });
     return { candidates, tally: sumTallies((await readTallies(store, run.id)).values()) };
   });

@@ -1,4 +1,4 @@
-import type { CandidateSummary, Summary } from '../../schemas/summary.ts';
+import type { CandidateSummary, Saving, Summary } from '../../schemas/summary.ts';
 import { count } from '../text.ts';
 import { oneLine, percent, score, usd } from './format.ts';
 
@@ -11,6 +11,7 @@ export function describeBill({
   reused_calls,
   unpriced_calls,
   possibly_billed_usd,
+  early_stop,
 }: Summary): string {
   return [
     `Spent ${usd(spent_usd)}${simulated ? ' (simulated)' : ''} on ${count(calls, 'call')}.`,
@@ -18,9 +19,15 @@ export function describeBill({
     unpriced_calls > 0 && `That leaves out ${count(unpriced_calls, 'call')} of unknown cost.`,
     possibly_billed_usd > 0 &&
       `Up to ${usd(possibly_billed_usd)} more was possibly billed, for replies that never arrived.`,
+    early_stop && describeSaving(early_stop),
   ]
     .filter(Boolean)
     .join(' ');
+}
+
+function describeSaving({ skipped_results: skipped, estimated_saved_usd: savedUsd }: Saving): string {
+  if (skipped === 0) return 'No candidate was stopped early.';
+  return `Stopping early skipped ${count(skipped, 'result')}${savedUsd ? `, which would have cost about ${usd(savedUsd)}` : ''}.`;
 }
 
 /** What a reader must know to trust the table, in every format. */

@@ -1,10 +1,10 @@
 import type { Run } from '../../schemas/run.ts';
-import type { Backlog } from '../../schemas/shard.ts';
+import type { Backlog, PendingShard } from '../../schemas/shard.ts';
 import { readOpenBatches } from '../claude/batch/records.ts';
 import { readShardIndex } from '../store/runs.ts';
 import { refreshTables } from '../store/shard-tables.ts';
 import type { Store } from '../store/store.ts';
-import { committedUsd, emptyTally, sumTallies } from '../store/tally.ts';
+import { committedUsd, emptyTally, sumTallies, type Tally } from '../store/tally.ts';
 
 /** At some 25 events a shard, this keeps a workflow's history near a tenth of Temporal's limit. */
 const SHARDS_IN_A_PAGE = 200;
@@ -18,12 +18,19 @@ export async function readBacklog(store: Store, run: Run): Promise<Backlog> {
     const isDone = tally.done === size.results && (tally.errors === 0 || tally.session === run.session);
     return isDone ? [] : [{ shard, ...size, committedUsd: committedUsd(tally) }];
   });
-  const { budgetUsd } = run.settings;
+  const hasOpenBatches = (await readOpenBatches(store, run.id)).length > 0;
+  return { ...backlogOf(run, pending, tallies.values()), hasOpenBatches };
+}
+
+/** The first page of the pending shards, and the money that is left for them. */
+export function backlogOf(run: Run, pending: PendingShard[], tallies: Iterable<Tally>): Backlog {
+  const { budgetUsd, earlyStop } = run.settings;
   return {
     shards: pending.slice(0, SHARDS_IN_A_PAGE),
     laterShards: Math.max(0, pending.length - SHARDS_IN_A_PAGE),
-    totalShards: shards.length,
-    freeUsd: budgetUsd === null ? null : budgetUsd - committedUsd(sumTallies(tallies.values())),
-    hasOpenBatches: (await readOpenBatches(store, run.id)).length > 0,
+    totalShards: run.shards,
+    freeUsd: budgetUsd === null ? null : budgetUsd - committedUsd(sumTallies(tallies)),
+    hasOpenBatches: false,
+    isRace: earlyStop,
   };
 }

@@ -10,11 +10,14 @@ export function candidatesOf(plan: Plan, { candidates }: Case): Candidate[] {
   return plan.candidates.filter((candidate) => candidates.some((chosen) => isSameCandidate(candidate, chosen)));
 }
 
-/** Every result that a case calls for. */
-export function resultsOf(plan: Plan, item: Case): ResultId[] {
-  return candidatesOf(plan, item).flatMap(({ prompt, model }) =>
-    Array.from({ length: plan.repeats }, (_, repeat) => ({ caseId: item.id, prompt, model, repeat })),
-  );
+/** Every result that a case calls for, or `only` those of the candidates at these places in the plan. */
+export function resultsOf(plan: Plan, item: Case, only?: number[]): ResultId[] {
+  const isWanted = (candidate: Candidate): boolean => only?.includes(plan.candidates.indexOf(candidate)) ?? true;
+  return candidatesOf(plan, item)
+    .filter(isWanted)
+    .flatMap(({ prompt, model }) =>
+      Array.from({ length: plan.repeats }, (_, repeat) => ({ caseId: item.id, prompt, model, repeat })),
+    );
 }
 
 export function modelOf(plan: Plan, candidate: Candidate): Model {

@@ -40,7 +40,7 @@ export interface Stage {
 export async function workOnShard(
   scope: RunScope,
   stage: Stage,
-  { shard, ceiling }: ShardTask,
+  { shard, ceiling, only }: ShardTask,
   halt: Halt,
 ): Promise<ShardReport> {
   const { store, run, plan, api } = scope;
@@ -63,7 +63,7 @@ export async function workOnShard(
   scope.showProgress(shard, journal);
   const watch = setInterval(() => void haltIfSuperseded(writer, halt).catch(() => {}), SUCCESSOR_CHECK_MS);
   try {
-    await handleAll(work, stage, cases, halt);
+    await handleAll(work, stage, cases, only, halt);
   } finally {
     clearInterval(watch);
     await writer.close();
@@ -84,14 +84,21 @@ export async function workOnShard(
   return { committedUsd: committedUsd(tally), waiting: caller.wanted.size };
 }
 
-async function handleAll(work: ShardWork, stage: Stage, cases: Case[], halt: Halt): Promise<void> {
+async function handleAll(
+  work: ShardWork,
+  stage: Stage,
+  cases: Case[],
+  only: ShardTask['only'],
+  halt: Halt,
+): Promise<void> {
   const haltOnFault = (error: unknown): void => {
     if (!(error instanceof Interruption)) halt.raise(reasonFor(error));
   };
   const handled: Promise<void>[] = [];
   for (const item of cases) {
     if (halt.reason) break;
-    for (const result of resultsOf(work.plan, item)) handled.push(stage.handle(work, item, result).catch(haltOnFault));
+    for (const result of resultsOf(work.plan, item, only))
+      handled.push(stage.handle(work, item, result).catch(haltOnFault));
     // Slow graders must not starve the heartbeat, or the replies that other shards are waiting for.
     await nextTurn();
   }

@@ -3,8 +3,8 @@ import type { ShardSize } from '../../schemas/shard.ts';
 import { candidatesOf } from './results.ts';
 
 export const FEWEST_RESULTS = 20;
-const MOST_RESULTS = 500;
-const MOST_BYTES = 4_000_000;
+export const MOST_RESULTS = 500;
+export const MOST_BYTES = 4_000_000;
 const SHARDS_OF_A_SMALL_RUN = 12;
 
 export interface Shard extends ShardSize {

@@ -3,6 +3,7 @@ import { hostname } from 'node:os';
 import type { Case, Plan } from '../../schemas/plan.ts';
 import { FORMAT_VERSION, type Run } from '../../schemas/run.ts';
 import type { ShardIndex } from '../../schemas/shard.ts';
+import { cutWaves } from '../race/waves.ts';
 import { candidatesOf } from '../run/results.ts';
 import { cutShards, type Shard } from '../run/sharding.ts';
 import { keys } from './layout.ts';
@@ -25,7 +26,8 @@ export async function createRun(store: Store, { plan, cases, beforeSaving, ...ab
   try {
     const index: ShardIndex = { shards: [], resultsByCandidate: plan.candidates.map(() => 0) };
     let position = 0;
-    for await (const shard of cutShards(plan, cases)) {
+    const cut = about.settings.earlyStop ? cutWaves : cutShards;
+    for await (const shard of cut(plan, cases)) {
       await writeShard(store, owner, index.shards.length, position, shard);
       index.shards.push({ results: shard.results, bytes: shard.bytes });
       position += shard.cases.length;

@@ -30,6 +30,8 @@ export const keys = {
   batchItems: (runId: string, nonce: string): string => `runs/${runId}/batch-items/${nonce}.json`,
   sampledNight: (runId: string): string => `runs/${runId}/night.json`,
   delivery: (runId: string): string => `runs/${runId}/webhook.json`,
+  earlyStops: (runId: string): string => `runs/${runId}/early-stops`,
+  earlyStop: (runId: string, candidate: number): string => `runs/${runId}/early-stops/${padded(candidate)}.json`,
   measures: (runId: string): string => `runs/${runId}/measures.json`,
   summary: (runId: string): string => `runs/${runId}/summary.json`,
 };
