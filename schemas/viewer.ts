@@ -1,5 +1,8 @@
 import { z } from 'zod';
+import type { Comparisons } from './comparison.ts';
+import type { FailureGroup, Failures } from './failures.ts';
 import type { GradeStatus, ResultStatus } from './grade.ts';
+import type { Night } from './night.ts';
 import type { Candidate } from './plan.ts';
 import type { Run } from './run.ts';
 import type { CandidateSummary, Summary } from './summary.ts';
@@ -39,12 +42,15 @@ export const gridFilterSchema = z.object({
   /** Of the grade where `grader` is given, and otherwise of the result. */
   status: z.enum(['pass', 'fail', 'error', 'ungraded', 'skipped']).optional(),
   grader: z.string().optional(),
-  column: z.string().optional(),
-  value: z.string().optional(),
-  candidate: z.coerce.number().int().min(0).optional(),
+  /** Only failed results, for this cause, as the heat map counts them. */
+  cause: z.enum(['grader', 'cut_off', 'refused', 'other']).optional(),
+  /** A value for some or all of the `group_by` columns. */
+  kind: z.record(z.string(), z.string()).optional(),
+  ids: z.array(z.string()).optional(),
+  candidate: z.int().min(0).optional(),
   text: z.string().optional(),
-  disagree: z.literal('yes').optional(),
-  page: z.coerce.number().int().min(1).max(1e9).optional(),
+  disagree: z.boolean().optional(),
+  page: z.int().min(1).max(1e7).optional(),
 });
 
 export type GridFilter = z.infer<typeof gridFilterSchema>;
@@ -82,6 +88,7 @@ export interface GradeDetail {
   grader: string;
   parent: string | null;
   judged: boolean;
+  weight: number;
   status: GradeStatus;
   score: number | null;
   scale: [min: number, max: number] | null;
@@ -98,9 +105,23 @@ export interface ResultDetail extends Omit<GridCell, 'preview'> {
   inputTokens: number | null;
   outputTokens: number | null;
   stopReason: string | null;
+  ending: 'cut_off' | 'refused' | null;
   cached: boolean;
   grades: GradeDetail[];
+  label: { label: 'pass' | 'fail'; note: string | null } | null;
 }
+
+export const labellingSchema = z.strictObject({
+  run: z.string(),
+  case: z.string(),
+  candidate: z.int().min(0),
+  repeat: z.int().min(0),
+  /** Null takes a label back. */
+  label: z.enum(['pass', 'fail']).nullable(),
+  note: z.string().max(4000),
+});
+
+export type Labelling = z.infer<typeof labellingSchema>;
 
 export interface Turn {
   role: string;
@@ -117,13 +138,34 @@ export interface CaseDetail extends Omit<GridCase, 'cells'> {
   results: ResultDetail[];
 }
 
+export type FailureCell = Omit<FailureGroup, 'examples'> & { example: { caseId: string; reason: string } | null };
+
+export type FailureMap = Omit<Failures, 'groups'> & { groups: FailureCell[] };
+
+/** From candidate `a` of the run `against` to candidate `b` of `run`. Without them, candidates are matched by name. */
+export const comparingSchema = z.object({
+  run: z.string(),
+  against: z.string(),
+  a: z.int().min(0).optional(),
+  b: z.int().min(0).optional(),
+});
+
+export type Comparing = z.infer<typeof comparingSchema>;
+
+export interface Nights extends Pick<Night, 'pipeline' | 'simulated'> {
+  nights: Night[];
+}
+
 /** What the page can ask, and what it is told. */
 export interface Questions {
   runs: { query: Record<never, never>; answer: { store: string; runs: RunListing[] } };
   run: { query: { run: string }; answer: RunOverview };
   scores: { query: { run: string }; answer: Distribution[] };
   grid: { query: { run: string } & GridFilter; answer: GridPage };
-  case: { query: { run: string; case: string; whole?: 'yes' }; answer: CaseDetail };
+  case: { query: { run: string; case: string; whole?: boolean }; answer: CaseDetail };
+  failures: { query: { run: string }; answer: FailureMap };
+  compare: { query: Comparing; answer: Comparisons };
+  drift: { query: Record<never, never>; answer: Nights[] };
 }
 
 export type Topic = keyof Questions;
@@ -132,11 +174,19 @@ export type Query<T extends Topic> = Questions[T]['query'];
 
 export type Answer<T extends Topic> = Questions[T]['answer'];
 
-/** All that a one-file report knows. */
-export interface Snapshot {
+export interface KeptRun {
   overview: RunOverview;
-  scores: Distribution[];
   cases: CaseDetail[];
+}
+
+/** All that a one-file report knows. */
+export interface Snapshot extends KeptRun {
+  scores: Distribution[];
+  failures: FailureMap;
+  comparisons: [Comparing, Comparisons][];
+  drift: Nights[];
+  /** An earlier run, with only the cases that changed since. */
+  baseline: KeptRun | null;
   /** Which cases were left out, if any. */
   sampleNote: string | null;
 }

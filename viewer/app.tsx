@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { link, type Route, useRoute } from './data/route.ts';
 import { snapshot } from './data/source.ts';
 import { Empty } from './parts/states.tsx';
+import { DriftPage } from './views/drift.tsx';
 import { RunPage } from './views/run.tsx';
 import { RunsPage } from './views/runs.tsx';
 
@@ -14,12 +15,12 @@ export function App(): VNode {
         <a class="brand" href="#/">
           evalpipe
         </a>
-        {snapshot ? (
+        {snapshot?.drift.length === 0 ? (
           <span class="muted">Report</span>
         ) : (
           <nav aria-label="Sections">
             <a href={link([])} aria-current={section === 'runs' && 'page'}>
-              Runs
+              {snapshot ? 'Report' : 'Runs'}
             </a>
             <a href={link(['drift'])} aria-current={section === 'drift' && 'page'}>
               Drift
@@ -35,9 +36,10 @@ export function App(): VNode {
 }
 
 function Page({ route }: { route: Route }): VNode {
-  const [section, runId = snapshot?.overview.listing.id, tab] = route.path;
-  if (runId && (section ?? 'runs') === 'runs') return <RunPage key={runId} runId={runId} tab={tab} route={route} />;
-  if ((section ?? 'runs') === 'runs') return <RunsPage route={route} />;
+  const [section = 'runs', runId = snapshot?.overview.listing.id, tab] = route.path;
+  if (section === 'drift') return <DriftPage route={route} />;
+  if (section === 'runs' && runId) return <RunPage key={runId} runId={runId} tab={tab} route={route} />;
+  if (section === 'runs') return <RunsPage route={route} />;
   return (
     <Empty title="There is no such view">
       <a href="#/">Go back to the start.</a>

@@ -7,7 +7,7 @@ import type { Store } from '../store/store.ts';
 import { withViews } from '../store/views.ts';
 import { caseFilter } from './case-filter.ts';
 import { groupFailures } from './failure-groups.ts';
-import { IS_CUT_OFF, OUTCOME_COUNTS, outcomesOf, tidy } from './figures.ts';
+import { ENDING, OUTCOME_COUNTS, outcomesOf, tidy } from './figures.ts';
 import { loadSummary } from './summary.ts';
 import { cheapestMiss, worthOfMending } from './worth.ts';
 
@@ -60,7 +60,7 @@ async function choose(database: Database, { candidate, caseIds }: FailureOptions
   await database.rows(
     `CREATE TABLE chosen AS
     SELECT case_id, prompt, model, repeat, status, cost_usd, results.shard, position, kinds::VARCHAR AS kinds,
-      CASE WHEN ${IS_CUT_OFF} THEN 'cut_off' WHEN stop_reason = 'refusal' THEN 'refused' END AS ending
+      ${ENDING} AS ending
     FROM results JOIN cases USING (case_id)
     WHERE ${cases.sql} AND prompt = coalesce($prompt, prompt) AND model = coalesce($model, model)`,
     { ...cases.parameters, prompt: candidate?.prompt ?? null, model: candidate?.model ?? null },

@@ -8,6 +8,8 @@ export const OUTCOME_COUNTS = `
 
 export const IS_CUT_OFF = "stop_reason IN ('max_tokens', 'model_context_window_exceeded')";
 
+export const ENDING = `CASE WHEN ${IS_CUT_OFF} THEN 'cut_off' WHEN stop_reason = 'refusal' THEN 'refused' END`;
+
 /** A total is unknown if a part of it is. A call that failed outright has no cost to know. */
 const total = (column: string, filter = 'true'): string =>
   `CASE WHEN bool_and(${column} IS NOT NULL OR output IS NULL) THEN coalesce(sum(${column}) FILTER (${filter}), 0) END`;

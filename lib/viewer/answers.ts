@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import type { Run } from '../../schemas/run.ts';
-import { type Answer, gridFilterSchema, type Topic } from '../../schemas/viewer.ts';
+import { type Answer, comparingSchema, gridFilterSchema, type Topic } from '../../schemas/viewer.ts';
 import { loadSummary } from '../analysis/summary.ts';
+import { listHistories } from '../monitor/nights.ts';
 import { keys } from '../store/layout.ts';
 import { readRun } from '../store/runs.ts';
 import type { Store } from '../store/store.ts';
@@ -9,6 +10,7 @@ import { quote } from '../text.ts';
 import { caseDetails } from './case-detail.ts';
 import type { Place } from './cases.ts';
 import { distributionsOf } from './distributions.ts';
+import { comparisonsOf, failureMapOf } from './findings.ts';
 import { gridPage } from './grid.ts';
 import { EXCERPT_LENGTH } from './limits.ts';
 import { listAll, overviewOf } from './listing.ts';
@@ -19,7 +21,7 @@ import { Refusal } from './refusal.ts';
 export type Answers = { [T in Topic]: (query: unknown) => Promise<Answer<T>> };
 
 const ofRun = z.object({ run: z.string() });
-const ofCase = ofRun.extend({ case: z.string(), whole: z.literal('yes').optional() });
+const ofCase = ofRun.extend({ case: z.string(), whole: z.boolean().optional() });
 
 export function createAnswers(store: Store, openRuns: OpenRuns): Answers {
   const inRun = async <T>(query: unknown, work: (open: OpenRun) => Promise<T>): Promise<T> =>
@@ -31,7 +33,13 @@ export function createAnswers(store: Store, openRuns: OpenRuns): Answers {
       const run = await runNamed(store, ofRun.parse(query).run);
       return overviewOf(store, run, await loadSummary(store, run));
     },
-    scores: (query) => inRun(query, distributionsOf),
+    scores: (query) => inRun(query, (open) => open.once('scores', () => distributionsOf(open))),
+    failures: (query) => inRun(query, (open) => open.once('failures', () => failureMapOf(store, open.run))),
+    async compare(query) {
+      const { run, against, ...candidates } = comparingSchema.parse(query);
+      return comparisonsOf(store, await runNamed(store, against), await runNamed(store, run), candidates);
+    },
+    drift: () => listHistories(store),
     grid: (query) => inRun(query, (open) => gridPage(open, gridFilterSchema.parse(query))),
     case: (query) =>
       inRun(query, async (open) => {

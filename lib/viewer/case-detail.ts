@@ -3,30 +3,26 @@ import type { MessageRequest } from '../../schemas/messages.ts';
 import type { Candidate, Case, Plan } from '../../schemas/plan.ts';
 import type { GradeRow, ResultRow } from '../../schemas/tables.ts';
 import type { CaseDetail, Excerpt, GradeDetail, ResultDetail } from '../../schemas/viewer.ts';
+import { ENDING } from '../analysis/figures.ts';
 import { buildRequest } from '../claude/request.ts';
 import { asText } from '../json.ts';
-import { modelOf } from '../run/results.ts';
+import { readLabels } from '../labels/store.ts';
+import { isSameCandidate, modelOf } from '../run/results.ts';
 import { shorten } from '../text.ts';
 import { casePreview, type Place, readCases } from './cases.ts';
 import { PREVIEW_LENGTH } from './limits.ts';
 import type { OpenRun } from './open-run.ts';
 
 type Numbered<Row> = Row & { candidate: number };
+type EndedResult = ResultRow & Pick<ResultDetail, 'ending'>;
 type Cut = (text: string) => Excerpt;
 
 /** Everything about these cases, with each text cut to `most` characters. */
 export async function caseDetails(open: OpenRun, places: Place[], most: number): Promise<CaseDetail[]> {
   const cut: Cut = (text) => ({ text: text.slice(0, most), length: text.length });
-  const rowsOf = async <Row extends { case_id: string }>(table: string): Promise<Map<string, Numbered<Row>[]>> => {
-    const byCase = new Map<string, Numbered<Row>[]>(places.map(({ id }) => [id, []]));
-    const sql = `SELECT *, (SELECT candidate FROM columns WHERE prompt = t.prompt AND model = t.model) AS candidate
-      FROM (SELECT *, row_number() OVER () AS place FROM ${table} WHERE case_id IN $ids) t
-      ORDER BY candidate, repeat, place`;
-    for (const row of await open.rows<Numbered<Row>>(sql, { ids: listValue([...byCase.keys()]) }))
-      byCase.get(row.case_id)?.push(row);
-    return byCase;
-  };
-  const [results, grades] = [await rowsOf<ResultRow>('results'), await rowsOf<GradeRow>('grades')];
+  const results = await rowsByCase<EndedResult>(open, places, `SELECT *, ${ENDING} AS ending FROM results`);
+  const grades = await rowsByCase<GradeRow>(open, places, 'FROM grades');
+  const labels = await readLabels(open.store, open.run);
 
   return (await readCases(open, places)).map((item) => ({
     id: item.id,
@@ -41,8 +37,25 @@ export async function caseDetails(open: OpenRun, places: Place[], most: number):
       ]),
     ),
     requests: open.plan.candidates.map((candidate) => requestOf(open.plan, item, candidate, cut)),
-    results: (results.get(item.id) ?? []).map((result) => resultDetail(result, grades.get(item.id) ?? [], cut)),
+    results: (results.get(item.id) ?? []).map((result) => ({
+      ...resultDetail(result, grades.get(item.id) ?? [], cut),
+      label: (result.output !== null && labels.find(item.id, result.output)) || null,
+    })),
   }));
+}
+
+/** By candidate and repeat, and otherwise in the order in which they were written. */
+async function rowsByCase<Row>(open: OpenRun, places: Place[], source: string): Promise<Map<string, Numbered<Row>[]>> {
+  const byCase = new Map<string, Numbered<Row>[]>(places.map(({ id }) => [id, []]));
+  const rows = await open.rows<Row & Candidate & { case_id: string; repeat: number }>(
+    `${source} WHERE case_id IN $ids`,
+    { ids: listValue([...byCase.keys()]) },
+  );
+  const numbered = rows
+    .map((row) => ({ ...row, candidate: open.plan.candidates.findIndex((one) => isSameCandidate(one, row)) }))
+    .sort((a, b) => a.candidate - b.candidate || a.repeat - b.repeat);
+  for (const row of numbered) byCase.get(row.case_id)?.push(row);
+  return byCase;
 }
 
 function requestOf(plan: Plan, item: Case, candidate: Candidate, cut: Cut): CaseDetail['requests'][number] {
@@ -64,7 +77,11 @@ function contentText(content: MessageRequest['messages'][number]['content']): st
     .join('\n\n');
 }
 
-function resultDetail(result: Numbered<ResultRow>, grades: Numbered<GradeRow>[], cut: Cut): ResultDetail {
+function resultDetail(
+  result: Numbered<EndedResult>,
+  grades: Numbered<GradeRow>[],
+  cut: Cut,
+): Omit<ResultDetail, 'label'> {
   const { candidate, repeat } = result;
   return {
     candidate,
@@ -80,6 +97,7 @@ function resultDetail(result: Numbered<ResultRow>, grades: Numbered<GradeRow>[],
     inputTokens: result.input_tokens,
     outputTokens: result.output_tokens,
     stopReason: result.stop_reason,
+    ending: result.ending,
     cached: result.cached,
     grades: grades
       .filter((grade) => grade.candidate === candidate && grade.repeat === repeat)
@@ -88,11 +106,12 @@ function resultDetail(result: Numbered<ResultRow>, grades: Numbered<GradeRow>[],
 }
 
 function gradeDetail(grade: GradeRow, cut: Cut): GradeDetail {
-  const { grader, parent, judged, status, score, scale_min, scale_max, reason, expected } = grade;
+  const { grader, parent, judged, weight, status, score, scale_min, scale_max, reason, expected } = grade;
   return {
     grader,
     parent,
     judged,
+    weight,
     status,
     score,
     scale: scale_min === null || scale_max === null ? null : [scale_min, scale_max],

@@ -17,7 +17,19 @@ const HAS_TEXT = `(
     WHERE ${holdsText('case_id')} OR ${holdsText("array_to_string(vars ->> '$.*', chr(10))")})
   OR (${RESULT}) IN (SELECT (${RESULT}) FROM results JOIN columns USING (prompt, model) WHERE ${holdsText('output')}))`;
 
-const IS_OF_KIND = `case_id IN (SELECT case_id FROM case_index WHERE (kinds ->> $pointer) = $value)`;
+const IS_UNBLAMED = `(${RESULT}) NOT IN (
+  SELECT (${RESULT}) FROM grades JOIN columns USING (prompt, model)
+  WHERE status IN ('fail', 'error') AND parent IS NULL AND weight > 0)`;
+
+const HAS_CAUSE = {
+  grader: 'ending IS NULL',
+  cut_off: "ending = 'cut_off'",
+  refused: "ending = 'refused'",
+  other: `ending IS NULL AND ${IS_UNBLAMED}`,
+};
+
+const isOfKind = (at: number): string =>
+  `case_id IN (SELECT case_id FROM case_index WHERE (kinds ->> $column${at}) = $value${at})`;
 
 const IS_DISPUTED = `case_id IN (
   SELECT case_id FROM (
@@ -40,7 +52,7 @@ export async function gridPage(open: OpenRun, filter: GridFilter): Promise<GridP
   if (page.length === 0) return { total, cases: [] };
 
   const cells = await open.rows<GridCell & { case_id: string }>(
-    'FROM cells WHERE case_id IN $ids ORDER BY candidate, repeat',
+    'SELECT * EXCLUDE (ending) FROM cells WHERE case_id IN $ids ORDER BY candidate, repeat',
     { ids: listValue(page.map(({ id }) => id)) },
   );
   const cases = (await readCases(open, page)).map((item) => ({
@@ -53,11 +65,14 @@ export async function gridPage(open: OpenRun, filter: GridFilter): Promise<GridP
 }
 
 function conditionsOf(filter: GridFilter): [sql: string, values: Parameters][] {
-  const { status, grader, column, value = '', candidate, text, disagree } = filter;
+  const { status, grader, cause, kind = {}, ids, candidate, text, disagree } = filter;
   const conditions: [string, Parameters][] = [];
   if (grader !== undefined) conditions.push([HAS_GRADE, { grader, status: status ?? 'fail' }]);
   else if (status) conditions.push(['status = $status', { status }]);
-  if (column !== undefined) conditions.push([IS_OF_KIND, { pointer: jsonPointer(column), value }]);
+  if (cause) conditions.push([`status = 'fail' AND ${HAS_CAUSE[cause]}`, {}]);
+  for (const [at, [column, value]] of Object.entries(kind).entries())
+    conditions.push([isOfKind(at), { [`column${at}`]: jsonPointer(column), [`value${at}`]: value }]);
+  if (ids) conditions.push(['case_id IN (SELECT unnest($ids::VARCHAR[]))', { ids: listValue(ids) }]);
   if (candidate !== undefined) conditions.push(['candidate = $candidate', { candidate }]);
   if (text) conditions.push([HAS_TEXT, { text }]);
   if (disagree) conditions.push([IS_DISPUTED, {}]);

@@ -5,3 +5,6 @@ export const PREVIEW_LENGTH = 240;
 
 /** Characters of a text shown until the reader asks for all of it. Laying out megabytes stalls a browser. */
 export const EXCERPT_LENGTH = 20_000;
+
+/** For each candidate, the largest groups of failures. */
+export const MOST_HEAT_CELLS = 120;

@@ -3,10 +3,10 @@ import type { Run } from '../../schemas/run.ts';
 import type { Summary } from '../../schemas/summary.ts';
 import type { Leader, RunListing, RunOverview } from '../../schemas/viewer.ts';
 import { readSummary } from '../analysis/summary.ts';
-import { isSameCandidate } from '../run/results.ts';
 import { readProgress } from '../store/progress.ts';
 import { isUnderWay, listRuns, readPlan, statusOf } from '../store/runs.ts';
 import type { Store } from '../store/store.ts';
+import { leaderAt } from './leader.ts';
 
 export async function listAll(store: Store): Promise<RunListing[]> {
   return pLimit(32).map(await listRuns(store), async (run) => listingOf(store, run, await readSummary(store, run)));
@@ -40,10 +40,9 @@ async function listingOf(store: Store, run: Run, summary: Summary | undefined): 
   };
 }
 
-function leaderOf({ candidates, selected }: Summary): Leader | null {
-  const winner = candidates.find((candidate) => selected && isSameCandidate(candidate, selected));
-  const leader = winner ?? candidates.toSorted((a, b) => (b.pass_rate ?? -1) - (a.pass_rate ?? -1))[0];
+function leaderOf(summary: Summary): Leader | null {
+  const leader = summary.candidates[leaderAt(summary)];
   if (!leader || leader.pass_rate === null) return null;
   const { prompt, model, pass_rate, ci_low, ci_high, cost_per_success_usd } = leader;
-  return { prompt, model, pass_rate, ci_low, ci_high, cost_per_success_usd, won: leader === winner };
+  return { prompt, model, pass_rate, ci_low, ci_high, cost_per_success_usd, won: summary.selected !== null };
 }

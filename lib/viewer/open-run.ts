@@ -1,7 +1,9 @@
 import { listValue } from '@duckdb/node-api';
+import { LRUCache } from 'lru-cache';
 import pLimit from 'p-limit';
 import type { Plan } from '../../schemas/plan.ts';
 import type { Run } from '../../schemas/run.ts';
+import { ENDING } from '../analysis/figures.ts';
 import type { Database, Parameters } from '../duckdb.ts';
 import { readPlan } from '../store/runs.ts';
 import type { Store } from '../store/store.ts';
@@ -10,16 +12,16 @@ import { PREVIEW_LENGTH } from './limits.ts';
 
 /** Small copies of the columns that the grid filters on, so that only a search of the text goes back to Parquet. */
 const INDEX = `
-  CREATE TABLE case_index AS SELECT case_id, position, shard, kinds FROM cases;
-  CREATE TABLE cells AS
-    SELECT case_id, candidate, repeat, status, score,
+  CREATE TABLE IF NOT EXISTS case_index AS SELECT case_id, position, shard, kinds FROM cases;
+  CREATE TABLE IF NOT EXISTS cells AS
+    SELECT case_id, candidate, repeat, status, score, ${ENDING} AS ending,
       left(output, ${PREVIEW_LENGTH}) AS preview, left(reason, ${PREVIEW_LENGTH}) AS reason
     FROM results JOIN columns USING (prompt, model)`;
 
 /** A run's views, kept open between requests. `columns` numbers its candidates. */
 export class OpenRun {
   private readonly inTurn = pLimit(1);
-  private indexing: Promise<unknown> | undefined;
+  private readonly remembered = new LRUCache<string, Promise<unknown>>({ max: 32 });
 
   private constructor(
     readonly store: Store,
@@ -47,10 +49,19 @@ export class OpenRun {
     return this.inTurn(() => this.database.rows<Row>(sql, parameters));
   }
 
-  /** Makes the tables `case_index` and `cells`, once. */
+  /** Does a piece of work once, unless it fails. */
+  once<T>(name: string, work: () => Promise<T>): Promise<T> {
+    if (!this.remembered.has(name)) {
+      const working = work();
+      this.remembered.set(name, working);
+      working.catch(() => this.remembered.delete(name));
+    }
+    return this.remembered.get(name) as Promise<T>;
+  }
+
+  /** Makes the tables `case_index` and `cells`. */
   async index(): Promise<void> {
-    this.indexing ??= this.rows(INDEX);
-    await this.indexing;
+    await this.once('index', () => this.rows(INDEX));
   }
 
   close(): void {

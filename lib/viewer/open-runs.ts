@@ -33,10 +33,6 @@ export class OpenRuns {
     return working;
   }
 
-  forget(runId: string): void {
-    this.held.delete(runId);
-  }
-
   close(): void {
     this.held.clear();
   }

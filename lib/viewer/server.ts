@@ -1,14 +1,18 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { z } from 'zod';
-import type { Topic } from '../../schemas/viewer.ts';
+import { labellingSchema, type Topic } from '../../schemas/viewer.ts';
 import { InputError, messageOf } from '../errors.ts';
-import { type LoopbackServer, sendJson, serveOnLoopback } from '../http.ts';
+import { type LoopbackServer, readBody, sendJson, serveOnLoopback } from '../http.ts';
+import { parseJson } from '../json.ts';
 import type { Store } from '../store/store.ts';
 import { createAnswers } from './answers.ts';
 import { requireLoopbackHost, requireOwnOrigin } from './guard.ts';
+import { saveLabel } from './label.ts';
 import { OpenRuns } from './open-runs.ts';
 import { buildPage } from './page.ts';
 import { Refusal } from './refusal.ts';
+
+const MOST_BODY_BYTES = 64_000;
 
 export async function serveViewer(store: Store, port: number): Promise<LoopbackServer> {
   const page = await buildPage();
@@ -32,8 +36,12 @@ export async function serveViewer(store: Store, port: number): Promise<LoopbackS
     }
     requireOwnOrigin(request);
     const topic = pathname.replace(/^\/api\//, '');
-    if (request.method !== 'GET' || !Object.hasOwn(answers, topic)) throw new Refusal(404, 'There is no such page.');
-    sendJson(response, 200, await answers[topic as Topic](Object.fromEntries(searchParams)));
+    if (request.method === 'POST' && topic === 'label') {
+      await saveLabel(store, openRuns, labellingSchema.parse(await readSmallJson(request)));
+      sendJson(response, 200, {});
+    } else if (request.method === 'GET' && Object.hasOwn(answers, topic)) {
+      sendJson(response, 200, await answers[topic as Topic](parseJson(searchParams.get('query') ?? '{}')));
+    } else throw new Refusal(404, 'There is no such page.');
   }
 
   const server = await serveOnLoopback(async (request, response) => {
@@ -43,6 +51,13 @@ export async function serveViewer(store: Store, port: number): Promise<LoopbackS
     });
   }, port);
   return { url: server.url, close: () => server.close().then(() => openRuns.close()) };
+}
+
+async function readSmallJson(request: IncomingMessage): Promise<unknown> {
+  const { 'content-type': type, 'content-length': bytes } = request.headers;
+  if (type !== 'application/json') throw new Refusal(415, 'Send application/json.');
+  if (!(Number(bytes) <= MOST_BODY_BYTES)) throw new Refusal(413, `Send at most ${MOST_BODY_BYTES} bytes.`);
+  return parseJson(await readBody(request));
 }
 
 function refusalFor(error: unknown): Refusal {

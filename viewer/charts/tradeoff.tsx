@@ -73,7 +73,14 @@ export function Tradeoff({ summary }: { summary: Summary }): VNode {
             dot(winner, { ...place, r: 14, stroke: 'var(--good)', strokeWidth: 2, fill: 'var(--card)' }),
             dot(points, { ...place, r: 11, fill: 'colour', stroke: 'var(--card)' }),
             text(points, { ...place, text: 'number', fill: 'var(--card)', fontWeight: 700 }),
-            text(winner, { ...place, text: () => 'winner', dy: -22, fill: 'var(--good)', fontWeight: 600 }),
+            text(winner, {
+              ...place,
+              text: () => 'winner',
+              dy: -23,
+              stroke: 'var(--card)',
+              fill: 'var(--good)',
+              fontWeight: 600,
+            }),
             tip(
               points,
               pointer({

@@ -24,7 +24,7 @@ function parseRoute(hash: string): Route {
   return { path: path.split('/').filter(Boolean), params: Object.fromEntries(new URLSearchParams(query.join('?'))) };
 }
 
-export function queryString(params: Params): string {
+function queryString(params: Params): string {
   const given = Object.entries(params).flatMap(([name, value]) => (value === undefined ? [] : [[name, `${value}`]]));
   return given.length > 0 ? `?${new URLSearchParams(given)}` : '';
 }
@@ -41,6 +41,11 @@ export function amended(changes: Params): string {
 
 export function amend(changes: Params): void {
   location.hash = amended(changes);
+}
+
+/** Undefined unless the parameter is a whole number. */
+export function numberIn(param: string | undefined): number | undefined {
+  return /^\d{1,7}$/.test(param ?? '') ? Number(param) : undefined;
 }
 
 export function useTitle(title: string): void {

@@ -1,14 +1,36 @@
 import { CASES_PER_PAGE, PREVIEW_LENGTH } from '../../lib/viewer/limits.ts';
-import type { Answer, CaseDetail, GridFilter, GridPage, Query, Snapshot, Topic } from '../../schemas/viewer.ts';
+import type {
+  Answer,
+  CaseDetail,
+  GridFilter,
+  GridPage,
+  KeptRun,
+  Query,
+  ResultDetail,
+  Snapshot,
+  Topic,
+} from '../../schemas/viewer.ts';
 
 type Answerers = { [T in Topic]?: (snapshot: Snapshot, query: Query<T>) => Answer<T> | undefined };
 
 const ANSWERERS: Answerers = {
-  run: ({ overview }, { run }) => (run === overview.listing.id ? overview : undefined),
+  runs: ({ overview, baseline }) => ({
+    store: 'this file',
+    runs: [overview.listing, ...(baseline ? [baseline.overview.listing] : [])],
+  }),
+  run: (snapshot, { run }) => keptRun(snapshot, run)?.overview,
   scores: ({ scores }) => scores,
-  grid: ({ cases }, filter) => gridPage(cases, filter),
-  case: ({ cases }, query) => cases.find(({ id }) => id === query.case),
+  failures: ({ failures }) => failures,
+  drift: ({ drift }) => drift,
+  grid: (snapshot, query) => gridPage(keptRun(snapshot, query.run)?.cases ?? [], query),
+  case: (snapshot, query) => keptRun(snapshot, query.run)?.cases.find(({ id }) => id === query.case),
+  compare: ({ comparisons }, { against, a, b }) =>
+    comparisons.find(([kept]) => kept.against === against && kept.a === a && kept.b === b)?.[1],
 };
+
+function keptRun(snapshot: Snapshot, runId: string): KeptRun | null | undefined {
+  return [snapshot, snapshot.baseline].find((kept) => kept?.overview.listing.id === runId);
+}
 
 export function answerFrom<T extends Topic>(snapshot: Snapshot, topic: T, query: Query<T>): Answer<T> {
   const answer = ANSWERERS[topic]?.(snapshot, query);
@@ -37,8 +59,9 @@ function gridPage(all: CaseDetail[], filter: GridFilter): GridPage {
 
 /** Picks the same cases as the SQL in lib/viewer/grid.ts. */
 function matches(item: CaseDetail, filter: GridFilter): boolean {
-  const { status, grader, column, value = '', candidate, disagree } = filter;
-  if (column !== undefined && item.kinds[column] !== value) return false;
+  const { status, grader, cause, kind = {}, ids, candidate, disagree } = filter;
+  if (Object.entries(kind).some(([column, value]) => item.kinds[column] !== value)) return false;
+  if (ids && !ids.includes(item.id)) return false;
   if (disagree && !isDisputed(item)) return false;
 
   const sought = filter.text?.toLowerCase();
@@ -50,8 +73,17 @@ function matches(item: CaseDetail, filter: GridFilter): boolean {
       (grader === undefined
         ? !status || result.status === status
         : result.grades.some((grade) => grade.grader === grader && grade.status === (status ?? 'fail'))) &&
+      (!cause || hasCause(result, cause)) &&
       (caseHoldsText || holdsText(result.output?.text)),
   );
+}
+
+function hasCause({ status, ending, grades }: ResultDetail, cause: GridFilter['cause']): boolean {
+  if (status !== 'fail' || ending) return status === 'fail' && ending === cause;
+  const isBlamed = grades.some(
+    (grade) => ['fail', 'error'].includes(grade.status) && grade.parent === null && grade.weight > 0,
+  );
+  return cause === 'grader' || (cause === 'other' && !isBlamed);
 }
 
 function isDisputed({ results }: CaseDetail): boolean {

@@ -1,12 +1,18 @@
-import type { Answer, Query, Snapshot, Topic } from '../../schemas/viewer.ts';
-import { type Params, queryString } from './route.ts';
+import type { Answer, Labelling, Query, Snapshot, Topic } from '../../schemas/viewer.ts';
+
 import { answerFrom } from './snapshot-answers.ts';
 
 /** Null on a server's page. In a one-file report it answers every question. */
 export const snapshot: Snapshot | null = JSON.parse(document.getElementById('snapshot')?.textContent ?? 'null');
 
 export async function ask<T extends Topic>(topic: T, query: Query<T>): Promise<Answer<T>> {
-  return snapshot ? answerFrom(snapshot, topic, query) : request(`api/${topic}${queryString(query as Params)}`);
+  if (snapshot) return answerFrom(snapshot, topic, query);
+  return request(`api/${topic}?${new URLSearchParams({ query: JSON.stringify(query) })}`);
+}
+
+export function sendLabel(labelling: Labelling): Promise<void> {
+  const headers = { 'content-type': 'application/json' };
+  return request('api/label', { method: 'POST', headers, body: JSON.stringify(labelling) });
 }
 
 async function request<T>(path: string, init?: RequestInit): Promise<T> {

@@ -30,13 +30,17 @@ const STATUSES = {
   below: ['bad', 'below'],
   stopped: ['plain', 'stopped'],
   unrated: ['plain', 'unrated'],
+  better: ['good', 'better'],
+  worse: ['bad', 'worse'],
+  noise: ['plain', 'within noise'],
+  unknown: ['warn', 'unknown'],
   ok: ['good', 'ok'],
   alert: ['bad', 'alert'],
   warming_up: ['plain', 'warming up'],
   no_data: ['warn', 'no data'],
 } satisfies Record<string, [Tone, string]>;
 
-export type Status = keyof typeof STATUSES;
+type Status = keyof typeof STATUSES;
 
 export function Badge({ status }: { status: Status }): VNode {
   const [tone, word] = STATUSES[status];

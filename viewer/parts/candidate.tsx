@@ -3,7 +3,7 @@ import type { Candidate } from '../../schemas/plan.ts';
 
 const COLOURS = 6;
 
-export function modelsOf(candidates: Candidate[]): string[] {
+function modelsOf(candidates: Candidate[]): string[] {
   return [...new Set(candidates.map(({ model }) => model))];
 }
 
@@ -13,7 +13,7 @@ export function colourOf(model: string, candidates: Candidate[]): string {
 }
 
 /** Candidates are numbered as in the terminal's report. */
-export function CandidateName({ at, among }: { at: number; among: Candidate[] }): VNode {
+export function CandidateName({ at, among, figure }: { at: number; among: Candidate[]; figure?: string }): VNode {
   const { prompt = '', model = '' } = among[at] ?? {};
   return (
     <span class="candidate">
@@ -21,7 +21,10 @@ export function CandidateName({ at, among }: { at: number; among: Candidate[] })
         {at + 1}
       </span>
       <span>
-        <b>{prompt}</b> <small>{model}</small>
+        <b title={prompt}>
+          {prompt} {figure && <span class="muted">{figure}</span>}
+        </b>{' '}
+        <small title={model}>{model}</small>
       </span>
     </span>
   );

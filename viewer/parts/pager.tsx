@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
-import { amend } from '../data/route.ts';
+import { amend, numberIn } from '../data/route.ts';
 
 export function pageOf(param: string | undefined): number {
-  return Math.max(1, Math.floor(Number(param)) || 1);
+  return numberIn(param) || 1;
 }
 
 export function Pager({ page, pages }: { page: number; pages: number }): VNode | null {

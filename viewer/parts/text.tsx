@@ -30,3 +30,11 @@ export function Kinds({ kinds }: { kinds: Record<string, string> }): VNode {
     </>
   );
 }
+
+export function describeKind(kinds: Record<string, string>): string {
+  const parts = Object.entries(kinds).map(([column, value]) => `${column}: ${value}`);
+  return parts.join(', ') || 'All cases';
+}
+
+/** The causes of a failure that are no grader's doing. */
+export const CAUSES = { cut_off: 'Cut off', refused: 'Refused', other: 'Transform or threshold' };

@@ -67,7 +67,7 @@ function partsOf({ graders, groups }: CandidateSummary): Part[] {
       name: `${column}: ${value}`,
       rate: pass_rate,
       note: tally(passed, failed),
-      filter: { column, value },
+      filter: { kind: JSON.stringify({ [column]: value }) },
     })),
   ];
 }

@@ -3,22 +3,44 @@ import { useLayoutEffect, useRef } from 'preact/hooks';
 import { oneLine } from '../../lib/reports/format.ts';
 import type { CandidateSummary } from '../../schemas/summary.ts';
 import type { CaseDetail, ResultDetail } from '../../schemas/viewer.ts';
-import { amend, amended } from '../data/route.ts';
+import { amend, amended, type Route } from '../data/route.ts';
 import { useAnswer } from '../data/use-answer.ts';
 import { Badge, Simulated } from '../parts/badge.tsx';
 import { CandidateName } from '../parts/candidate.tsx';
 import { Empty, Loaded } from '../parts/states.tsx';
 import { Kinds } from '../parts/text.tsx';
+import { Label } from './label.tsx';
 import { Result } from './result.tsx';
-import type { TabProps } from './tab.ts';
 
-/** One case, over whichever view opened it. */
-export function CasePanel({ runId, overview, params }: TabProps): VNode {
+interface PanelProps {
+  runId: string;
+  params: Route['params'];
+  /** The ids of the cases behind it, to step through. */
+  order: string[];
+}
+
+const CLOSED = { case: undefined, in: undefined, of: undefined, repeat: undefined, whole: undefined };
+
+/** The case that the address names, over whichever view opened it. */
+export function CasePanel({ runId, params, order }: PanelProps): VNode | null {
+  if (params.case === undefined) return null;
+  return <Panel runId={params.in ?? runId} caseId={params.case} params={params} order={order} />;
+}
+
+function Panel({ runId, caseId, params, order }: PanelProps & { caseId: string }): VNode {
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => dialog.current?.showModal(), []);
-  const caseId = params.case ?? '';
-  const asked = useAnswer('case', { run: runId, case: caseId, whole: params.whole ? 'yes' : undefined });
-  const { candidates, simulated } = overview.summary;
+  const asked = useAnswer('case', { run: runId, case: caseId, whole: params.whole ? true : undefined });
+  const summary = useAnswer('run', { run: runId }).data?.summary;
+  const step = (by: number, text: string): VNode => {
+    const next = order.includes(caseId) ? order[order.indexOf(caseId) + by] : undefined;
+    const go = (): void => amend({ case: next, repeat: undefined, whole: undefined });
+    return (
+      <button type="button" aria-disabled={next === undefined} onClick={next === undefined ? undefined : go}>
+        {text}
+      </button>
+    );
+  };
 
   return (
     // biome-ignore lint/a11y/useKeyWithClickEvents: Escape closes a modal dialog by itself
@@ -26,20 +48,25 @@ export function CasePanel({ runId, overview, params }: TabProps): VNode {
       ref={dialog}
       class="panel"
       aria-label={`Case ${caseId}`}
-      onClose={() => amend({ case: undefined, of: undefined, repeat: undefined, whole: undefined })}
+      onClose={() => amend(CLOSED)}
       onClick={(event) => event.target === dialog.current && dialog.current?.close()}
     >
       <header class="row">
         <h2>{oneLine(caseId)}</h2>
         {asked.data && <Kinds kinds={asked.data.kinds} />}
-        <Simulated when={simulated} />
-        <span class="muted">{asked.data?.origin}</span>
-        <button type="button" onClick={() => dialog.current?.close()}>
-          Close
-        </button>
+        <Simulated when={summary?.simulated ?? false} />
+        <small>{params.in ? `Run ${runId}` : asked.data?.origin}</small>
+        <span class="row actions">
+          {step(-1, 'Previous')}
+          {step(1, 'Next')}
+          <button type="button" autofocus onClick={() => dialog.current?.close()}>
+            Close
+          </button>
+        </span>
       </header>
-      <Loaded asked={asked}>
+      <Loaded asked={{ ...asked, data: summary && asked.data }}>
         {(item) => {
+          const candidates = summary?.candidates ?? [];
           const isNamed = ({ candidate, repeat }: ResultDetail): boolean =>
             candidate === Number(params.of) && repeat === Number(params.repeat ?? 0);
           const result = item.results.find(isNamed) ?? item.results[0];
@@ -47,12 +74,14 @@ export function CasePanel({ runId, overview, params }: TabProps): VNode {
           return (
             <>
               <Siblings item={item} shown={result} candidates={candidates} />
-              <Result
-                runId={runId}
-                item={item}
-                result={result}
-                candidate={candidates[result.candidate] as CandidateSummary}
-              />
+              <Result item={item} result={result} prompt={candidates[result.candidate]?.prompt ?? ''}>
+                <Label
+                  key={`${item.id} ${result.candidate} ${result.repeat}`}
+                  of={{ run: runId, case: item.id, candidate: result.candidate, repeat: result.repeat }}
+                  given={result.label}
+                  onSaved={asked.askAgain}
+                />
+              </Result>
             </>
           );
         }}

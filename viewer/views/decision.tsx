@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { duration, percent, percentRange, score, UNKNOWN, usd } from '../../lib/reports/format.ts';
+import { duration, percent, percentRange, score, usd } from '../../lib/reports/format.ts';
 import { caveatsOf, describeBill } from '../../lib/reports/notes.ts';
 import { isSameCandidate } from '../../lib/run/results.ts';
 import type { Summary } from '../../schemas/summary.ts';
@@ -81,7 +81,7 @@ function Candidates({ summary: { run_id, candidates, selected, gate } }: { summa
               <td class="figure">{score(candidate.mean_score)}</td>
               <td class="figure">
                 <b>{usd(candidate.cost_per_success_usd)}</b>
-                <small>{low === null ? UNKNOWN : `${usd(low)}–${usd(high)}`}</small>
+                {low !== null && <small>{`${usd(low)}–${usd(high)}`}</small>}
               </td>
               <td class="figure">
                 {usd(candidate.cost_usd)}

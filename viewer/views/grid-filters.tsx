@@ -1,21 +1,30 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
+import { parseJson } from '../../lib/json.ts';
 import { nameOf } from '../../lib/reports/format.ts';
 import type { Summary } from '../../schemas/summary.ts';
 import type { GridFilter } from '../../schemas/viewer.ts';
-import { amend, amended, type Params } from '../data/route.ts';
+import { amend, amended, numberIn, type Params, type Route } from '../data/route.ts';
 import { type Choice, Select } from '../parts/select.tsx';
+import { CAUSES, describeKind } from '../parts/text.tsx';
 
 const TYPING_PAUSE_MS = 150;
 
 const narrow = (changes: Params): void => amend({ ...changes, page: undefined });
 const asChoices = (names: string[]): Choice[] => [...new Set(names)].map((name) => [name, name]);
 
+export function filterIn(params: Route['params']): GridFilter {
+  const { status, grader, cause, kind, text, disagree, candidate } = params;
+  const given = { status, grader, cause, text } as GridFilter;
+  const kinds = parseJson(kind ?? '') as GridFilter['kind'];
+  return { ...given, kind: kinds ?? undefined, candidate: numberIn(candidate), disagree: disagree ? true : undefined };
+}
+
 export function GridFilters({ summary: { candidates }, filter }: { summary: Summary; filter: GridFilter }): VNode {
-  const { column, value = '', grader } = filter;
-  const chosenKind = column === undefined ? [] : [{ column, value }];
+  const { grader, cause } = filter;
+  const known = candidates.flatMap(({ groups }) => groups.map(({ column, value }) => ({ [column]: value })));
   const kinds = new Map(
-    [...candidates.flatMap(({ groups }) => groups), ...chosenKind].map((kind) => [kindKey(kind), kind]),
+    [...known, ...(filter.kind ? [filter.kind] : [])].map((kind) => [JSON.stringify(kind), describeKind(kind)]),
   );
   const statuses = ['pass', 'fail', 'error', ...(grader === undefined ? ['ungraded', 'skipped'] : [])];
 
@@ -27,22 +36,22 @@ export function GridFilters({ summary: { candidates }, filter }: { summary: Summ
         blank={grader === undefined ? 'Any' : undefined}
         value={filter.status ?? (grader && 'fail')}
         choices={asChoices(statuses)}
-        onPick={(status) => narrow({ status })}
+        onPick={(status) => narrow({ status, cause: undefined })}
       />
       <Select
         label="Grader"
         blank="Whole result"
         value={grader}
         choices={asChoices(candidates.flatMap(({ graders }) => graders.map((each) => each.grader)))}
-        onPick={(picked) => narrow({ grader: picked })}
+        onPick={(picked) => narrow({ grader: picked, cause: undefined })}
       />
       {kinds.size > 0 && (
         <Select
           label="Kind"
           blank="Any"
-          value={chosenKind.map(kindKey)[0]}
-          choices={[...kinds].map(([key, kind]) => [key, `${kind.column}: ${kind.value}`])}
-          onPick={(key = '') => narrow({ column: kinds.get(key)?.column, value: kinds.get(key)?.value })}
+          value={JSON.stringify(filter.kind)}
+          choices={[...kinds]}
+          onPick={(kind) => narrow({ kind })}
         />
       )}
       {candidates.length > 1 && (
@@ -57,19 +66,21 @@ export function GridFilters({ summary: { candidates }, filter }: { summary: Summ
           <label class="check">
             <input
               type="checkbox"
-              checked={filter.disagree === 'yes'}
+              checked={filter.disagree ?? false}
               onChange={(event) => narrow({ disagree: event.currentTarget.checked ? 'yes' : undefined })}
             />
             Candidates disagree
           </label>
         </>
       )}
+      {cause && cause !== 'grader' && (
+        <label class="check">
+          <input type="checkbox" checked onChange={() => narrow({ cause: undefined })} />
+          {CAUSES[cause]}
+        </label>
+      )}
     </search>
   );
-}
-
-function kindKey({ column, value }: { column: string; value: string }): string {
-  return JSON.stringify([column, value]);
 }
 
 function Search({ text }: { text: string }): VNode {

@@ -1,20 +1,19 @@
-import type { VNode } from 'preact';
+import type { ComponentChildren, VNode } from 'preact';
 import { duration, plainText, score, UNKNOWN, usd } from '../../lib/reports/format.ts';
-import type { Candidate } from '../../schemas/plan.ts';
 import type { CaseDetail, Excerpt, GradeDetail, ResultDetail } from '../../schemas/viewer.ts';
 import { Badge } from '../parts/badge.tsx';
 import { Facts } from '../parts/card.tsx';
 import { Verbatim } from '../parts/text.tsx';
 
-export interface ResultProps {
-  runId: string;
+interface ResultProps {
   item: CaseDetail;
   result: ResultDetail;
-  candidate: Candidate;
+  prompt: string;
+  /** Shown under an output. */
+  children: ComponentChildren;
 }
 
-export function Result(props: ResultProps): VNode {
-  const { item, result, candidate } = props;
+export function Result({ item, result, prompt, children }: ResultProps): VNode {
   const request = item.requests[result.candidate];
   const tokens = (value: number | null): string => value?.toLocaleString('en-US') ?? UNKNOWN;
   return (
@@ -41,6 +40,7 @@ export function Result(props: ResultProps): VNode {
             )}
             {result.rawOutput && <Folded name="Before the transform" excerpt={result.rawOutput} />}
           </section>
+          {result.output && children}
           <section aria-label="Grades">
             <h3>Grades</h3>
             {result.grades.length === 0 && <p class="muted">{(result.output && result.reason) ?? 'None.'}</p>}
@@ -57,7 +57,7 @@ export function Result(props: ResultProps): VNode {
               <h3>Prompt sent</h3>
               {[
                 ...(request.system ? [{ role: 'system', content: request.system }] : []),
-                ...(item.conversations[candidate.prompt] ?? []),
+                ...(item.conversations[prompt] ?? []),
               ].map(({ role, content }, at) => (
                 <Folded key={at} name={role} excerpt={content} isOpen />
               ))}

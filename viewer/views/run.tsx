@@ -8,14 +8,17 @@ import { snapshot } from '../data/source.ts';
 import { useAnswer } from '../data/use-answer.ts';
 import { Progress, RunStatus, timeOf } from '../parts/progress.tsx';
 import { Empty, Loaded, Message } from '../parts/states.tsx';
-import { CasePanel } from './case-panel.tsx';
+import { Compare } from './compare.tsx';
 import { Decision } from './decision.tsx';
+import { Failures } from './failures.tsx';
 import { Grid } from './grid.tsx';
 import type { TabProps } from './tab.ts';
 
 const TABS = new Map<string, [name: string, View: (props: TabProps) => VNode]>([
   ['decision', ['Decision', Decision]],
+  ['failures', ['Failures', Failures]],
   ['grid', ['Grid', Grid]],
+  ['compare', ['Compare', Compare]],
 ]);
 
 export function RunPage({ runId, tab = 'decision', route }: { runId: string; tab?: string; route: Route }): VNode {
@@ -43,7 +46,6 @@ export function RunPage({ runId, tab = 'decision', route }: { runId: string; tab
               ))}
             </nav>
             {View ? <View {...props} /> : <Empty title="There is no such view">Pick one above.</Empty>}
-            {route.params.case !== undefined && <CasePanel {...props} />}
           </>
         );
       }}
