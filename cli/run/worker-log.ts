@@ -6,6 +6,9 @@ import { tell } from '../output.ts';
 
 export type LogFormat = 'text' | 'json';
 
+/** A stage that fails has a line of its own, and a query expires whenever its command ends. */
+const ROUTINE = /^(Activity failed|Query not found)/;
+
 /** A line on stderr for each event. */
 export function openLog(format: LogFormat): Log {
   return (level, message, fields = {}) => {
@@ -17,10 +20,10 @@ export function openLog(format: LogFormat): Log {
   };
 }
 
-/** Passes on the SDK's warnings, such as a lost connection. A stage that fails has a line of its own. */
+/** Passes on the SDK's warnings, such as a lost connection. */
 export function temporalLogger(log: Log): Logger {
   return new DefaultLogger('WARN', ({ level, message, meta = {} }) => {
-    if (message === 'Activity failed') return;
+    if (ROUTINE.test(message)) return;
     const reason = meta.error === undefined ? undefined : messageOf(meta.error);
     log(level === 'WARN' ? 'warn' : 'error', message, { source: 'temporal', reason });
   });
