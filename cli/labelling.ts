@@ -1,6 +1,6 @@
 import { createInterface } from 'node:readline';
 import { asText } from '../lib/json.ts';
-import type { SampledOutput } from '../lib/labels/sample.ts';
+import { type SampledOutput, standardOf } from '../lib/labels/sample.ts';
 import { type NewLabel, readLabels, saveLabels } from '../lib/labels/store.ts';
 import { heading, page } from '../lib/reports/excerpt.ts';
 import { oneLine } from '../lib/reports/format.ts';
@@ -71,7 +71,7 @@ export async function askForLabels(
 }
 
 /** Which prompt and model wrote it is kept back too, since that sways a reader. */
-function describe({ input, standards, output }: SampledOutput, title: string[], most: number, screen: Screen): string {
+function describe({ item, output }: SampledOutput, title: string[], most: number, screen: Screen): string {
   const part = (name: string, text: string): string[] => [
     screen.paint.dim(wrap(oneLine(name), screen)),
     // Indented, so that no text can pass for a heading.
@@ -81,13 +81,14 @@ function describe({ input, standards, output }: SampledOutput, title: string[], 
     ),
     ...(text.length > most ? [screen.paint.yellow('Cut short: m shows all of it.')] : []),
   ];
-  const variables = Object.entries(input).filter(
+  const standard = standardOf(item);
+  const variables = Object.entries(item.vars).filter(
     ([name, value]) => name !== 'id' && !(name === 'output' && asText(value) === output),
   );
   return page([
     title,
     variables.flatMap(([name, value]) => part(name, asText(value))),
-    standards.length > 0 ? part('Grade it on', standards.join('\n')) : [],
+    standard ? part('Grade it on', standard) : [],
     part('Output', output),
   ]);
 }

@@ -20,6 +20,7 @@ export interface Technique {
     | 'checking-pass'
     | 'no-outside-knowledge'
     | 'state-the-format'
+    | 'state-the-standard'
     | 'more-room'
     | 'give-context'
     | 'lighter-call';
@@ -85,7 +86,7 @@ export interface Failures {
   simulated: boolean;
   min_pass_rate: number | null;
   selected: Candidate | null;
-  /** The candidate to mend first: the cheapest that missed the bar. */
+  /** The candidate to mend first: the cheapest model that missed the bar, with its best prompt. */
   focus: Candidate | null;
   candidates: FailingCandidate[];
   groups: FailureGroup[];

@@ -55,13 +55,25 @@ export async function groupFailures(database: Database, most: number, examples: 
     QUALIFY row_number() OVER (PARTITION BY prompt, model ORDER BY failures DESC, mendable DESC, kinds, cause, grader) <= $most`,
     { most, read: Math.max(examples, FEWEST_EXAMPLES_READ) },
   );
+  await database.rows(
+    'CREATE TABLE picked AS SELECT id, prompt, model, grader, unnest(picked, recursive := true) FROM groups',
+  );
   const rows = await database.rows<GroupRow>('FROM groups ORDER BY id');
   const read = await readExamples(database, rows);
+  const weakest = rows.some(({ type }) => type === 'judge')
+    ? await weakestCriteria(database)
+    : new Map<number, string>();
   const groups = rows.map(({ id, type, judged, total, picked, ...group }) => {
     const own = read
       .filter((example) => example.id === id)
       .map(({ id, ...example }) => ({ ...example, input: JSON.parse(example.input) }));
-    const technique = techniqueFor({ cause: group.cause, type, judged, examples: own });
+    const technique = techniqueFor({
+      cause: group.cause,
+      type,
+      judged,
+      weakest: weakest.get(id) ?? null,
+      examples: own,
+    });
     return { ...group, kinds: JSON.parse(group.kinds), technique, examples: own.slice(0, examples) };
   });
   return { groups, total: rows[0]?.total ?? 0 };
@@ -72,11 +84,17 @@ async function readExamples(database: Database, groups: GroupRow[]): Promise<Exa
   const shards = [...new Set(groups.flatMap(({ picked }) => picked.map(({ shard }) => shard)))];
   if (shards.length === 0) return [];
   return database.rows(`
-    WITH picked AS (SELECT id, prompt, model, grader, unnest(picked, recursive := true) FROM groups),
-    outputs AS (SELECT ${RESULT}, output, reason FROM results WHERE shard IN (${shards})),
+    WITH outputs AS (SELECT ${RESULT}, output, reason FROM results WHERE shard IN (${shards})),
     inputs AS (SELECT case_id, position, vars FROM cases WHERE shard IN (${shards})),
     marks AS (SELECT ${RESULT}, grader, expected, reason FROM grades SEMI JOIN picked USING (${RESULT}, grader))
     SELECT id, case_id, repeat, vars::VARCHAR AS input, output, expected, coalesce(marks.reason, outputs.reason, '') AS reason
     FROM picked JOIN outputs USING (${RESULT}) JOIN inputs USING (case_id) LEFT JOIN marks USING (${RESULT}, grader)
     ORDER BY id, repeat, position`);
+}
+
+async function weakestCriteria(database: Database): Promise<Map<number, string>> {
+  const rows = await database.rows<{ id: number; criterion: string }>(`
+    SELECT id, grades.grader[length(picked.grader) + 2:] AS criterion FROM picked JOIN grades USING (${RESULT})
+    WHERE parent = picked.grader AND status = 'scored' GROUP BY ALL ORDER BY avg(score) DESC, criterion DESC`);
+  return new Map(rows.map(({ id, criterion }) => [id, criterion]));
 }

@@ -6,7 +6,7 @@ import { judgeModelsOf } from '../graders/check.ts';
 import type { SampledOutput } from '../labels/sample.ts';
 import { Journal } from '../store/journal.ts';
 import { keys } from '../store/layout.ts';
-import { readPlan, readShard } from '../store/runs.ts';
+import { readPlan } from '../store/runs.ts';
 import type { Store } from '../store/store.ts';
 import { withViews } from '../store/views.ts';
 import { OUTCOME_COUNTS, tidy } from './figures.ts';
@@ -25,11 +25,9 @@ export async function planRejudging(
 ): Promise<{ plan: Plan; cases: Case[] }> {
   const cases: Case[] = [];
   for (const shard of new Set(sample.map((sampled) => sampled.shard))) {
-    const written = await readShard(store, run.id, shard);
     const journal = await Journal.read(store, keys.journal(run.id, shard));
     for (const [at, sampled] of sample.entries()) {
-      const original = written.find(({ id }) => id === sampled.case_id);
-      if (original) cases.push(judgesOnly(original, idOf(sampled, at), sampled, journal));
+      if (sampled.shard === shard) cases.push(judgesOnly(sampled, at, journal));
     }
   }
   if (cases.every(({ graders }) => graders.length === 0)) {
@@ -47,13 +45,13 @@ export async function planRejudging(
   return { plan, cases };
 }
 
-function judgesOnly(original: Case, id: string, sampled: SampledOutput, journal: Journal): Case {
-  const { candidates, transform, threshold, prompts, graders, ...kept } = original;
+function judgesOnly(sampled: SampledOutput, at: number, journal: Journal): Case {
+  const { candidates, transform, threshold, prompts, graders, ...kept } = sampled.item;
   const result = { ...sampled, caseId: sampled.case_id };
   const prompt = prompts[sampled.prompt];
   return {
     ...kept,
-    id,
+    id: idOf(sampled, at),
     prompts: prompt ? { [GIVEN]: prompt } : {},
     // The tables hold outputs as text, while a grader's `field` or `transform` may have been given data.
     output: journal.verdictOf(result)?.transformed ?? journal.outputOf(result)?.output ?? sampled.output,

@@ -9,6 +9,7 @@ const ADVICE: Record<Technique['name'], string> = {
     'Add a checking pass: have the model test its draft against the input and each rule, then correct it.',
   'no-outside-knowledge': 'Forbid outside knowledge: tell the model to use nothing but the text that it is given.',
   'state-the-format': 'State the format or limit exactly, with an example. For JSON, set output_schema.',
+  'state-the-standard': 'Tell the model what the judge asks for there, and show it a good example.',
   'more-room': 'Raise max_tokens, or ask for a shorter reply.',
   'give-context': 'Say in the prompt who is asking and what the answer is for.',
   'lighter-call': 'Ask for a shorter reply, or lower the effort.',
@@ -20,16 +21,19 @@ const MALFORMED = /^The output (is not JSON|has no field)/;
 const FROM_OUTSIDE = /outside|external|(general|prior|background) knowledge|not (mentioned |found |stated )?in the/i;
 const UNSUPPORTED =
   /unsupported|not (supported|borne out)|invent|fabricat|hallucinat|made.up|contradict|inaccura|unfaithful/i;
+const ABOUT_FACTS = /accura|faithful|fact|ground|correct/i;
 
 export interface Evidence extends Pick<FailureGroup, 'cause'> {
   /** Of the grader. */
   type: string | null;
   judged: boolean;
+  /** The criterion that its judge marks lowest. */
+  weakest: string | null;
   examples: FailureExample[];
 }
 
 /** A rule of thumb: the first pattern that most of the examples fit. */
-export function techniqueFor({ cause, type, judged, examples }: Evidence): Technique {
+export function techniqueFor({ cause, type, judged, weakest, examples }: Evidence): Technique {
   const mostly = (fits: (example: FailureExample) => boolean): boolean =>
     examples.filter(fits).length * 2 > examples.length;
   const use = (name: Technique['name'], because: string): Technique => ({ name, because, advice: ADVICE[name] });
@@ -45,6 +49,11 @@ export function techniqueFor({ cause, type, judged, examples }: Evidence): Techn
     return use('no-outside-knowledge', 'The judge finds things that the input does not say.');
   if (judged && mostly(({ reason }) => UNSUPPORTED.test(reason)))
     return use('tie-to-document', 'The judge finds claims that the input does not support.');
+  if (weakest !== null)
+    return use(
+      ABOUT_FACTS.test(weakest) ? 'tie-to-document' : 'state-the-standard',
+      `The judge marks ${weakest} lowest.`,
+    );
   if (!judged && mostly(hasAnswerInInput))
     return use('quote-first', 'The expected answer is in the input, and the model misses it.');
   return use('checking-pass', 'The mistakes fit no narrower pattern.');

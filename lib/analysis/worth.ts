@@ -14,14 +14,17 @@ function costPerResult({ cost_usd: costUsd, passed, failed, ungraded }: Candidat
   return costUsd === null ? Number.MAX_VALUE : costUsd / Math.max(1, passed + failed + ungraded);
 }
 
-/** The cheapest candidate that missed the bar, unless the winner is cheaper still. */
+/** Of the candidates that missed the bar and cost less than the winner, the cheapest model with its best prompt. */
 export function cheapestMiss(summary: Summary, among?: Partial<Candidate>): CandidateSummary | undefined {
   const winner = selectedOf(summary);
-  return summary.candidates
+  const misses = summary.candidates
     .filter(({ standing, failed }) => failed > 0 && (standing === 'below' || standing === 'stopped'))
     .filter((candidate) => isAmong(candidate, among))
     .filter((candidate) => !winner || costPerResult(candidate) < costPerResult(winner))
-    .toSorted((a, b) => costPerResult(a) - costPerResult(b))[0];
+    .toSorted((a, b) => costPerResult(a) - costPerResult(b));
+  return misses
+    .filter(({ model }) => model === misses[0]?.model)
+    .toSorted((a, b) => Number(b.pass_rate) - Number(a.pass_rate))[0];
 }
 
 /** Null for a candidate that was stopped early, whose rate is no estimate. */

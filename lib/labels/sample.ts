@@ -1,7 +1,8 @@
-import type { JsonObject } from '../../schemas/json.ts';
-import type { Candidate } from '../../schemas/plan.ts';
+import type { Candidate, Case } from '../../schemas/plan.ts';
 import type { Run } from '../../schemas/run.ts';
-import type { Database } from '../duckdb.ts';
+import { asText } from '../json.ts';
+import { gradersWithin } from '../run/graders-within.ts';
+import { readShard } from '../store/runs.ts';
 import type { Store } from '../store/store.ts';
 import { withViews } from '../store/views.ts';
 
@@ -10,11 +11,11 @@ export interface SampledOutput extends Candidate {
   case_id: string;
   repeat: number;
   shard: number;
-  input: JsonObject;
   output: string;
-  /** What the judges were asked to look for. */
-  standards: string[];
+  item: Case;
 }
+
+type Drawn = Omit<SampledOutput, 'item'>;
 
 export interface Sampling {
   size: number;
@@ -27,8 +28,27 @@ const RESULT = 'case_id, prompt, model, repeat';
  * Distinct outputs in a seeded order, so that a larger sample starts with a smaller one. Every case is drawn once before
  * any is drawn twice. Where the run has judges, only what they saw is drawn, whatever they said of it.
  */
-export function sampleOutputs(store: Store, run: Run, { size, seed }: Sampling): Promise<SampledOutput[]> {
-  return withViews(store, [run], ['results', 'grades', 'cases'], async (database) => {
+export async function sampleOutputs(store: Store, run: Run, sampling: Sampling): Promise<SampledOutput[]> {
+  const drawn = await drawDistinct(store, run, sampling);
+  const wanted = new Set(drawn.map(({ case_id }) => case_id));
+  const cases = new Map<string, Case>();
+  for (const shard of new Set(drawn.map((one) => one.shard))) {
+    for (const item of await readShard(store, run.id, shard)) if (wanted.has(item.id)) cases.set(item.id, item);
+  }
+  return drawn.map((one) => ({ ...one, item: cases.get(one.case_id) as Case }));
+}
+
+/** What a case's judges are asked to look for, in the pipeline's words. */
+export function standardOf({ graders }: Case): string {
+  const rubrics = gradersWithin(graders).map(({ negated, options: { rubric, standard } }) => {
+    const text = rubric ?? asText(standard).match(/<grading_rubric>\n(.*?)\n<\/grading_rubric>/s)?.[1];
+    return text && `${negated ? 'Not: ' : ''}${text}`;
+  });
+  return rubrics.filter(Boolean).join('\n\n');
+}
+
+function drawDistinct(store: Store, run: Run, { size, seed }: Sampling): Promise<Drawn[]> {
+  return withViews(store, [run], ['results', 'grades'], async (database) => {
     await database.rows(`CREATE TABLE judged AS SELECT DISTINCT ${RESULT} FROM grades WHERE judged`);
     await database.rows(
       `CREATE TABLE shuffled AS
@@ -39,32 +59,18 @@ export function sampleOutputs(store: Store, run: Run, { size, seed }: Sampling):
       SELECT *, row_number() OVER (PARTITION BY case_id ORDER BY lot) AS turn FROM drawn`,
       { seed },
     );
-    for (let drawn = size; ; drawn *= 4) {
-      const rows = await draw(database, drawn);
-      const distinct = new Map<string, SampledOutput>();
-      for (const { input, output, ...row } of rows) {
-        const key = JSON.stringify([row.case_id, output]);
-        if (output !== null && !distinct.has(key)) distinct.set(key, { ...row, output, input: JSON.parse(input) });
+    for (let limit = size; ; limit *= 4) {
+      const rows = await database.rows<Drawn>(
+        `SELECT ${RESULT}, shard, output FROM (FROM shuffled ORDER BY turn, lot LIMIT $limit) JOIN results USING (${RESULT})
+        ORDER BY turn, lot`,
+        { limit },
+      );
+      const distinct = new Map<string, Drawn>();
+      for (const row of rows) {
+        const key = JSON.stringify([row.case_id, row.output]);
+        if (row.output !== null && !distinct.has(key)) distinct.set(key, row);
       }
-      if (distinct.size >= size || rows.length < drawn) return [...distinct.values()].slice(0, size);
+      if (distinct.size >= size || rows.length < limit) return [...distinct.values()].slice(0, size);
     }
   });
-}
-
-type Drawn = Omit<SampledOutput, 'input' | 'output'> & { input: string; output: string | null };
-
-function draw(database: Database, size: number): Promise<Drawn[]> {
-  return database.rows(
-    `WITH picked AS (FROM shuffled ORDER BY turn, lot LIMIT $size),
-    standards AS (
-      SELECT ${RESULT}, list(DISTINCT standard ORDER BY standard) AS standards FROM (
-        SELECT *, CASE WHEN type LIKE '%judge' THEN grader ELSE concat_ws(': ', grader, expected) END AS standard
-        FROM grades SEMI JOIN picked USING (${RESULT}) WHERE judged
-      ) GROUP BY ALL
-    )
-    SELECT ${RESULT}, results.shard, vars::VARCHAR AS input, output, coalesce(standards, []) AS standards
-    FROM picked JOIN results USING (${RESULT}) JOIN cases USING (case_id) LEFT JOIN standards USING (${RESULT})
-    ORDER BY turn, lot`,
-    { size },
-  );
 }

@@ -7,7 +7,7 @@ import { csvLines } from '../reports/spreadsheet.ts';
 import type { Store } from '../store/store.ts';
 import { withViews } from '../store/views.ts';
 import { quote } from '../text.ts';
-import type { SampledOutput } from './sample.ts';
+import { type SampledOutput, standardOf } from './sample.ts';
 import { type Labels, type NewLabel, readLabels, saveLabels } from './store.ts';
 
 const NARROWING = ['prompt', 'model', 'repeat'] as const;
@@ -22,9 +22,9 @@ interface SheetRow {
 
 /** A sample as CSV, with a `label` column to fill in and bring back. */
 export function labelSheet(run: Run, sample: SampledOutput[], labels: Labels): string {
-  const rows = sample.map(({ case_id, prompt, model, repeat, input, output, standards }) => {
+  const rows = sample.map(({ case_id, prompt, model, repeat, item, output }) => {
     const { label, note } = labels.find(case_id, output) ?? {};
-    return [case_id, label, note, input, output, standards.join('\n'), prompt, model, repeat, run.id];
+    return [case_id, label, note, item.vars, output, standardOf(item), prompt, model, repeat, run.id];
   });
   return csvLines([['case_id', 'label', 'note', 'input', 'output', 'standard', ...NARROWING, 'run_id'], ...rows]);
 }

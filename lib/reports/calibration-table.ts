@@ -4,7 +4,7 @@ import { excerpt, heading, page, someOf } from './excerpt.ts';
 import { nameOf, oneLine, percent, percentRange, score, usd } from './format.ts';
 import { grid, type Screen, wrap } from './terminal.ts';
 
-const MOST_DISAGREEMENTS = 5;
+const MOST_DISAGREEMENTS = { labels: 8, code: 3 };
 const MOST_UNSTEADY = 6;
 const ENOUGH_LABELS = 30;
 
@@ -36,7 +36,7 @@ function describeGrader(calibration: GraderCalibration, { repeats }: Calibration
   const { grader, labels, code, corrected, steadiness, disagreements } = calibration;
   const section = (against: Disagreement['against'], table: Agreement | null): string[] => {
     if (!table) return [];
-    const shown = disagreements.filter((row) => row.against === against).slice(0, MOST_DISAGREEMENTS);
+    const shown = disagreements.filter((row) => row.against === against).slice(0, MOST_DISAGREEMENTS[against]);
     const more = table.false_pass + table.false_fail - shown.length;
     const rows = [
       ['', `${against}: pass`, `${against}: fail`],
@@ -69,7 +69,7 @@ function describeGrader(calibration: GraderCalibration, { repeats }: Calibration
 }
 
 function describeDisagreement(row: Disagreement, screen: Screen): string[] {
-  const says = row.verdict === 'pass' ? 'a false pass' : 'a false fail';
+  const says = row.verdict === 'pass' ? 'it passes' : 'it fails';
   return [
     wrap(`  ${oneLine(`${row.case_id} · ${nameOf(row)} · ${says}`)}`, screen, 2),
     ...excerpt('output', row.output, screen),

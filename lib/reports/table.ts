@@ -66,7 +66,11 @@ function detailRows(candidates: CandidateSummary[]): string[][] {
     label,
     ...candidates.map(cell),
   ];
-  const graders = partRows(candidates.map(({ graders }) => graders.map(describeGrader)));
+  const graders = partRows(
+    candidates.map(({ graders }) =>
+      graders.flatMap((grader) => [describeGrader(grader), ...describeAgreement(grader)]),
+    ),
+  );
   const groups = partRows(
     candidates.map(({ groups }) =>
       groups.map(({ column, value, pass_rate }) => [`${column}: ${value}`, percent(pass_rate)]),
@@ -86,12 +90,15 @@ function detailRows(candidates: CandidateSummary[]): string[][] {
 type Cell = [label: string, text: string];
 
 /** A grader's pass rate, unless its mean mark says more. */
-function describeGrader({ grader: name, scale, mean_score, pass_rate, calibration }: GraderSummary): Cell {
-  const grader = calibration ? `${name} [agrees ${percent(calibration.agreement)}]` : name;
+function describeGrader({ grader, scale, mean_score, pass_rate }: GraderSummary): Cell {
   if (scale && (scale[0] !== 0 || scale[1] !== 1)) return [`${grader} (${scale.join('–')})`, score(mean_score)];
   return pass_rate === null || Number(mean_score) > 1
     ? [`${grader} (mean)`, score(mean_score)]
     : [grader, percent(pass_rate)];
+}
+
+function describeAgreement({ grader, calibration }: GraderSummary): Cell[] {
+  return calibration ? [[`${grader} vs labels`, percent(calibration.agreement)]] : [];
 }
 
 function partRows(cellsByCandidate: Cell[][]): string[][] {

@@ -71,11 +71,13 @@ function smoothed(hits: number, size: number, added: number): { rate: number; va
 export function bestThreshold(
   marks: { score: number; passes: boolean }[],
 ): { threshold: number; agreement: number } | null {
-  const options = [...new Set(marks.map(({ score }) => score))].map((threshold) => ({
+  // The lowest mark would pass everything, which takes no judge.
+  const [, ...thresholds] = [...new Set(marks.map(({ score }) => score))].sort((a, b) => a - b);
+  const options = thresholds.map((threshold) => ({
     threshold,
     agreement: marks.filter(({ score, passes }) => score >= threshold === passes).length / marks.length,
   }));
   const hasBothLabels = new Set(marks.map(({ passes }) => passes)).size === 2;
-  if (options.length < 2 || !hasBothLabels) return null;
+  if (!hasBothLabels) return null;
   return options.toSorted((a, b) => b.agreement - a.agreement || b.threshold - a.threshold)[0] ?? null;
 }
