@@ -3,6 +3,7 @@ import { aggregate } from './aggregate.ts';
 import { collectBatch, pollBatches, submitBatches } from './batch.ts';
 import { generate } from './generate.ts';
 import { grade } from './grade.ts';
+import { judgeTrial, rewrite, takeStock } from './improve.ts';
 import { load } from './load.ts';
 import { referee } from './race.ts';
 import { select } from './select.ts';
@@ -17,6 +18,9 @@ const ACTIVITIES = {
   collectBatch,
   aggregate,
   select,
+  takeStock,
+  rewrite,
+  judgeTrial,
 };
 
 /** The activities as a workflow calls them, without their first argument. */

@@ -9,6 +9,8 @@ export interface WorkflowStatus {
   progress?: string;
   /** Something that the person waiting should be told. */
   note?: string;
+  /** The run under way, for a workflow that has several. */
+  runId?: string;
 }
 
 export interface EvaluateInput {

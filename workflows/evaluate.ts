@@ -57,7 +57,7 @@ async function windUp(runId: string, stop: Stop | null): Promise<Ending> {
   return ending;
 }
 
-function asCancelled(error: unknown): Stop {
+export function asCancelled(error: unknown): Stop {
   if (isCancellation(error)) return CANCELLED;
   throw error;
 }

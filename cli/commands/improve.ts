@@ -48,7 +48,9 @@ export default async function improve(prefix: string | undefined, options: Impro
   const source = await findRun(store, prefix);
   const { simulated } = source;
   if (options.simulate && !simulated)
-    throw new InputError(`Run ${source.id} is a real one, so simulated replies cannot improve on it. Leave out --simulate.`);
+    throw new InputError(
+      `Run ${source.id} is a real one, so simulated replies cannot improve on it. Leave out --simulate.`,
+    );
   const rewriter = claudeIdOf(options.rewriter);
   if (!rewriter) throw new InputError(`--rewriter ${quote(options.rewriter)} is not a Claude model. Name one.`);
 
@@ -81,7 +83,9 @@ export default async function improve(prefix: string | undefined, options: Impro
 async function chooseCandidate(store: Store, run: Run, plan: Plan, written: string | undefined): Promise<Candidate> {
   const summary = await loadSummary(store, run);
   if (summary.min_pass_rate === null)
-    throw new InputError(`Run ${run.id} has no bar to reach. Set select.min_pass_rate, or pass --min-pass-rate to start.`);
+    throw new InputError(
+      `Run ${run.id} has no bar to reach. Set select.min_pass_rate, or pass --min-pass-rate to start.`,
+    );
   // One that is asked for by name is improved even if the winner is cheaper.
   const miss =
     written === undefined

@@ -51,6 +51,24 @@ export function addDecidingCommands(program: Command): void {
     .addOption(storeOption())
     .action(lazily(() => import('../commands/compare.ts')));
 
+  withExamples(program.command('improve'), [
+    'evalpipe improve --budget 2',
+    'evalpipe improve --candidate before@haiku --output prompts',
+  ])
+    .description('have Claude rewrite the prompt of a candidate that missed the bar, and test each rewrite')
+    .summary('have Claude rewrite a prompt, and test the rewrite')
+    .addArgument(runArgument())
+    .option('--candidate <name>', 'this prompt, model or prompt@model (default: the cheapest under the bar)')
+    .option('--rewriter <model>', 'the model that rewrites', 'claude-opus-5-6')
+    .option('--rewrites <n>', 'the most to try', parseCount, 5)
+    .option('--output <dir>', 'where to write the new prompt and its diff', '.')
+    .addOption(simulateOption())
+    .addOption(budgetOption())
+    .addOption(concurrencyOption())
+    .addOption(jsonOption())
+    .addOption(storeOption())
+    .action(lazily(() => import('../commands/improve.ts')));
+
   withExamples(program.command('label'), [
     'evalpipe label --sample 50',
     'evalpipe label --output sheet.csv',

@@ -29,7 +29,10 @@ export async function driveImprove(session: Session, baseline: Run, input: Impro
   const line = new ProgressLine();
   const restoreSignals = cancelOnSignals(session, handle, { line, usesBatches: false, howToGoOn: HOW_TO_GO_ON });
   let shown: Required<Pick<WorkflowStatus, 'stage' | 'runId'>> = { stage: 'Trying the original', runId: baseline.id };
-  const redraw = setInterval(() => line.update(baseline, board.total(shown.runId), shown.stage.toLowerCase()), REDRAW_MS);
+  const redraw = setInterval(
+    () => line.update(baseline, board.total(shown.runId), shown.stage.toLowerCase()),
+    REDRAW_MS,
+  );
   try {
     const following = followWorkflow<ImproveResult>(handle, line, async ({ stage, runId = shown.runId }) => {
       shown = { stage, runId };

@@ -33,7 +33,11 @@ export async function readImprovement(store: Store, campaign: Campaign, ending: 
     best:
       best.id === baseline.id
         ? null
-        : { run_id: best.id, source: promptOf(plan).source, comparison: await compareOn(store, baseline, best, heldOut) },
+        : {
+            run_id: best.id,
+            source: promptOf(plan).source,
+            comparison: await compareOn(store, baseline, best, heldOut),
+          },
     held_out_cases: heldOut.toSorted(),
     spent_usd: tidy((await totalOf(store, campaign)).spentUsd) ?? 0,
   };

@@ -60,8 +60,10 @@ export async function judgeTrial(
 /** Why there should be no further rewrite, if there should not. */
 export async function findEnding(store: Store, campaign: Campaign): Promise<ImproveEnding | null> {
   const { baselineId, attempts } = campaign;
-  const { stop } = await loadSummary(store, await readRun(store, attempts.at(-1)?.run_id ?? baselineId));
-  if (stop) return { outcome: 'stopped', stop };
+  const end = (outcome: ImproveEnding['outcome']): ImproveEnding => ({ outcome, stop: null });
+  const latest = await loadSummary(store, await readRun(store, attempts.at(-1)?.run_id ?? baselineId));
+  if (latest.stop) return { outcome: 'stopped', stop: latest.stop };
+  if (latest.gate === 'undecided') return end('errors');
 
   const best = await readRun(store, bestRunId(campaign));
   const { gate, min_pass_rate: bar, candidates } = await loadSummary(store, best);
@@ -69,9 +71,7 @@ export async function findEnding(store: Store, campaign: Campaign): Promise<Impr
   const [shown, heldOut] = [await countOn(store, best, split.shown), await countOn(store, best, split.heldOut)];
   const setbacks = setbacksOf(campaign);
   const unusable = setbacks.filter(({ verdict }) => verdict === 'unusable').length;
-  const end = (outcome: ImproveEnding['outcome']): ImproveEnding => ({ outcome, stop: null });
 
-  if (gate === 'undecided') return end('errors');
   if (gate === 'met' && best.id === baselineId) return end('already-met');
   if (gate === 'met' && reachesBar(strictRate(heldOut), 1, Number(bar))) return end('reached');
   if (shown.failed === 0 || heldOut.failed === 0) return end('too-few-failures');

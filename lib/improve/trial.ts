@@ -58,7 +58,14 @@ export async function createBaseline(
         'could not be compared with it. Move any prefix or suffix into the template.',
     );
   });
-  const settings = { batch: false, smoke: false, earlyStop: false, reuse: true, budgetUsd: means.budgetUsd, concurrency };
+  const settings = {
+    batch: false,
+    smoke: false,
+    earlyStop: false,
+    reuse: true,
+    budgetUsd: means.budgetUsd,
+    concurrency,
+  };
   return create(store, source, plan, withJudgesChecked(cases, means), settings);
 }
 

@@ -12,6 +12,8 @@ import { render, variablesOf } from './template.ts';
 type Source = Pick<Prompt, 'source' | 'form'>;
 
 export interface PromptTemplate {
+  /** The texts that are filled in. */
+  texts: string[];
   variables: string[];
   fill(vars: JsonObject): string | WrittenMessages;
 }
@@ -19,13 +21,18 @@ export interface PromptTemplate {
 /** The source of a `messages` prompt is a YAML or JSON list, or a template that prints a JSON one. */
 export function compilePrompt({ source, form }: Source): PromptTemplate {
   if (form === 'hook') throw new InputError('This prompt is a function, so it has no template to fill in.');
-  if (form === 'text') return { variables: variablesOf(source), fill: (vars) => render(source, vars) };
+  if (form === 'text') return { texts: [source], variables: variablesOf(source), fill: (vars) => render(source, vars) };
   if (source.trimStart().startsWith('[') && parseJson(source) === undefined) {
-    return { variables: variablesOf(source), fill: (vars) => messagesIn(render(source, vars), JSON.parse) };
+    return {
+      texts: [source],
+      variables: variablesOf(source),
+      fill: (vars) => messagesIn(render(source, vars), JSON.parse),
+    };
   }
   // Each string is filled by itself, so that no quote in a variable can end its message.
   const messages = messagesIn(source, parse);
   return {
+    texts: stringsIn(messages),
     variables: stringsIn(messages).flatMap(variablesOf),
     fill: (vars) => mapStrings(messages, (text) => render(text, vars)),
   };

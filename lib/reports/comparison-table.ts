@@ -21,7 +21,7 @@ export function comparisonTable({ comparisons, simulated, unmatched }: Compariso
   ]);
 }
 
-function describeDiff(title: string, diff: string, screen: Screen): string[] {
+export function describeDiff(title: string, diff: string, screen: Screen): string[] {
   const { paint } = screen;
   const lines = plainText(diff).replaceAll('\t', '  ').split('\n');
   const shown = lines.slice(0, MOST_DIFF_LINES).map((line) => {

@@ -26,7 +26,10 @@ export function improvementTable(found: Improvement, screen: Screen): string {
     grid(rows, screen, [1]),
     notes,
     best?.comparison.prompt_diff ? describeDiff('original to best', best.comparison.prompt_diff, screen) : [],
-    [screen.paint.bold(colour(wrap(found.conclusion, screen))), ...describeEvidence(found).map((text) => wrap(text, screen))],
+    [
+      screen.paint.bold(colour(wrap(found.conclusion, screen))),
+      ...describeEvidence(found).map((text) => wrap(text, screen)),
+    ],
     [`Spent ${usd(found.spent_usd)}${simulated ? ' (simulated)' : ''}.`],
   ]);
 }

@@ -1,5 +1,22 @@
 # Scripted replies for --simulate. They say nothing of real models. The first entry that matches answers.
 
+# The rewriter of `evalpipe improve`
+- contains: <failure_report>
+  reply:
+    change: The model fills in fields that a report leaves out, so the prompt now says when to answer null.
+    template: |
+      Extract three fields from the project report below, as JSON. A field may be null.
+
+      - owner: the team responsible for the work, without the word "team"
+      - deadline: the date by which the work is due, as YYYY-MM-DD
+      - risk: the kind of its main risk: budget, compliance, schedule, staffing, supplier or technical
+
+      If the report does not state a field, return null for it and never guess.
+
+      <report>
+      {{report}}
+      </report>
+
 # The judge of the sample day of traffic
 - { contains: [borne out, "Gift cards, week 4"], reply: { explanation: Each field agrees with the report., cannot_tell: false, pass: true } }
 - { contains: [borne out, "Log retention, week 2"], reply: { explanation: Each field agrees with the report., cannot_tell: false, pass: true } }

@@ -1,13 +1,12 @@
-import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64';
-import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
 import { figuresOf } from '../../lib/analysis/figures.ts';
 import { standingOf, winnerOf } from '../../lib/analysis/standing.ts';
 import { referee, sumOf, waveAfter } from '../../lib/statistics/race.ts';
 import { shuffled } from '../../lib/statistics/shuffle.ts';
+import { seeded } from '../support/random.ts';
 
 export const BAR = 0.9;
-export const MODEL_PRICES = [1, 2.6, 6];
-export const PROMPT_LENGTHS = [1, 1.1, 1.25];
+const MODEL_PRICES = [1, 2.6, 6];
+const PROMPT_LENGTHS = [1, 1.1, 1.25];
 
 /** True pass rates: three prompts on the small model, then on the middle one, then on the large one. */
 export const SCENARIOS = {
@@ -16,17 +15,10 @@ export const SCENARIOS = {
   worst: [0.85, 0.87, 0.88, 0.87, 0.88, 0.89, 0.88, 0.89, 0.93],
 };
 
-export function randomFrom(seed) {
-  const generator = xoroshiro128plus(seed);
-  generator.jump();
-  const uniform = () => uniformFloat64(generator);
-  const normal = () => Math.sqrt(-2 * Math.log(1 - uniform())) * Math.cos(2 * Math.PI * uniform());
-  return { uniform, normal };
-}
-
 /** Cases with a lap for each candidate. Half of all outcomes follow the case's own difficulty, and costs are lognormal. */
 export function drawGrid(rates, { cases, seed, repeats = 1 }) {
-  const { uniform, normal } = randomFrom(seed);
+  const uniform = seeded(seed);
+  const normal = () => Math.sqrt(-2 * Math.log(1 - uniform())) * Math.cos(2 * Math.PI * uniform());
   return Array.from({ length: cases }, (_, at) => {
     const [difficulty, length] = [uniform(), Math.exp(0.4 * normal())];
     const laps = rates.map((rate, candidate) => {
@@ -46,7 +38,7 @@ export function lap(fields) {
 }
 
 /** The place of the candidate that a report on these laps would select. */
-export function winnerAmong(lapsByCandidate) {
+function winnerAmong(lapsByCandidate) {
   const ranked = lapsByCandidate.flatMap((laps, at) => {
     if (!laps) return [];
     const { costUsd, ...counts } = sumOf(laps);
@@ -57,7 +49,7 @@ export function winnerAmong(lapsByCandidate) {
 }
 
 /** Races the shipped rule over a grid, in the shipped order and waves, and compares that with running all of it. */
-export function raceOver(grid, { repeats = 1, shuffle = true } = {}) {
+function raceOver(grid, { repeats = 1, shuffle = true } = {}) {
   const order = shuffle ? shuffled(grid, ({ id }) => id, 1) : grid;
   const full = grid[0].laps.map((_, at) => order.map(({ laps }) => laps[at]));
   const runners = full.map((all) => ({ all, cases: all.length, laps: [], isStopped: false }));
