@@ -1,6 +1,6 @@
 import { hostname } from 'node:os';
 import { usesCluster } from '../../engine/connect.ts';
-import { readSummary } from '../../lib/analysis/summary.ts';
+import { loadSummary, readSummary } from '../../lib/analysis/summary.ts';
 import { InputError } from '../../lib/errors.ts';
 import { checkMeans, modelIdsOf } from '../../lib/run/affordability.ts';
 import { openStore } from '../../lib/store/open.ts';
@@ -29,7 +29,7 @@ export default async function resume(prefix: string | undefined, options: RunOpt
   const summary = await readSummary(store, stopped);
   if (summary?.status === 'complete' && !hasErrorsToMend(summary)) {
     tell(`Run ${stopped.id} is complete, with no errors to try again.`);
-    return conclude(store, summary, options);
+    return conclude(store, await loadSummary(store, stopped), options);
   }
 
   const { budget: budgetUsd = stopped.settings.budgetUsd, concurrency = stopped.settings.concurrency } = options;

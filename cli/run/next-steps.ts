@@ -34,7 +34,8 @@ export async function nextSteps(store: Store, run: Run, summary: Summary): Promi
 function pointToFailures(store: Store, run: Run, summary: Summary): string[] {
   const miss = cheapestMiss(summary);
   if (!miss) return [];
-  const what = summary.gate === 'met' ? 'is cheaper but missed the bar' : 'missed the bar';
+  const fate = miss.standing === 'stopped' ? 'was stopped early' : 'missed the bar';
+  const what = summary.selected ? `is cheaper but ${fate}` : fate;
   return [`${oneLine(nameOf(miss))} ${what}. See why: ${commandFor('failures', store, run)}`];
 }
 
