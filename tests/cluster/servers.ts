@@ -12,12 +12,13 @@ import { freePort, isListening, LOOPBACK } from '../../engine/ports.ts';
 
 export const WEED = which.sync('weed', { nothrow: true });
 
+const PARTS = ['master', 'volume', 'filer', 's3'];
 const CREDENTIALS = { accessKeyId: 'dummy-access-key', secretAccessKey: 'dummy-secret-key' };
 
 /** Runs a server in a folder of its own, and tries `probe` until it gets through. */
-async function serve(binary, argsIn, probe) {
+async function serve(binary, argsIn, probe, settings = {}) {
   const folder = mkdtempSync(join(tmpdir(), 'evalpipe-server-'));
-  const env = { PATH: process.env.PATH, HOME: folder, TEMPORAL_VERSION_CHECK_DISABLED: '1' };
+  const env = { PATH: process.env.PATH, HOME: folder, TEMPORAL_VERSION_CHECK_DISABLED: '1', ...settings };
   const child = spawn(binary, argsIn(folder), { cwd: folder, env, stdio: 'ignore' });
   const exited = once(child, 'exit');
   const stop = async () => {
@@ -27,7 +28,7 @@ async function serve(binary, argsIn, probe) {
   };
   for (const deadline = Date.now() + 90_000; ; await sleep(100)) {
     try {
-      return { ready: await probe(), pid: child.pid, stop };
+      return { ready: await probe(), stop };
     } catch (error) {
       if (Date.now() < deadline && child.exitCode === null) continue;
       await stop();
@@ -55,8 +56,6 @@ export async function startTemporal() {
     },
   );
   return {
-    port,
-    pid: server.pid,
     client: new Client({ connection: server.ready, namespace }),
     env: { TEMPORAL_ADDRESS: address, TEMPORAL_NAMESPACE: namespace },
     stop: () => server.ready.close().finally(server.stop),
@@ -65,7 +64,7 @@ export async function startTemporal() {
 
 /** SeaweedFS with one bucket, `evals`. Its `env` gives the AWS SDK all that it would otherwise go looking for. */
 export async function startS3() {
-  const names = ['master', 'volume', 'filer', 's3'].flatMap((part) => [`${part}.port`, `${part}.port.grpc`]);
+  const names = PARTS.flatMap((part) => [`${part}.port`, `${part}.port.grpc`]);
   const ports = Object.fromEntries(await Promise.all(names.map(async (name) => [name, await freePort()])));
   const endpoint = `http://${LOOPBACK}:${ports['s3.port']}`;
   const env = {
@@ -74,6 +73,7 @@ export async function startS3() {
     AWS_SECRET_ACCESS_KEY: CREDENTIALS.secretAccessKey,
     AWS_REGION: 'us-east-1',
     AWS_EC2_METADATA_DISABLED: 'true',
+    AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED: 'true',
     AWS_CONFIG_FILE: '/dev/null',
     AWS_SHARED_CREDENTIALS_FILE: '/dev/null',
   };
@@ -91,9 +91,15 @@ export async function startS3() {
       ...Object.entries(ports).map(([name, port]) => `-${name}=${port}`),
     ];
   };
-  const server = await serve(WEED, argsIn, async () => {
+  const probe = async () => {
     await client.send(new CreateBucketCommand({ Bucket: 'evals' })).catch(() => {});
     await client.send(new PutObjectCommand({ Bucket: 'evals', Key: 'ready', Body: 'ready' }));
-  });
-  return { env, port: ports['s3.port'], stop: server.stop };
+  };
+  // By default a new bucket's first writes wait some 13 seconds for more volumes.
+  const server = await serve(WEED, argsIn, probe, { WEED_MASTER_VOLUME_GROWTH_COPY_1: '1' });
+  const stop = async () => {
+    await server.stop();
+    for (const part of PARTS) rmSync(`/tmp/seaweedfs-${part}-grpc-${ports[`${part}.port.grpc`]}.sock`, { force: true });
+  };
+  return { env, port: ports['s3.port'], stop };
 }

@@ -13,6 +13,10 @@ import { folderWith } from '../support/folder.ts';
 import { relayTo } from './relay.ts';
 import { startS3, WEED } from './servers.ts';
 
+if (!WEED) {
+  console.warn('Skipping the S3 tests: SeaweedFS (`weed`) is not on PATH. `.ci/run` installs it from conda-forge.');
+}
+
 let s3: Awaited<ReturnType<typeof startS3>>;
 beforeAll(async () => {
   s3 = WEED && (await startS3());
