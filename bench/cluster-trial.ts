@@ -14,7 +14,8 @@ export interface Trial {
   results: number;
   workers: number;
   concurrency?: number;
-  api: SimulatorOptions;
+  /** Without it the outputs come with the cases, and no call is made. */
+  api?: SimulatorOptions;
   env?: Record<string, string>;
   /** For `start`. */
   flags?: string[];
@@ -29,14 +30,15 @@ interface Measured {
   peakMb: Record<string, number>;
 }
 
+const GENERATE = { prompts: { ask: 'Answer {{question}}' }, models: ['claude-haiku-4-5'] };
+
 const PIPELINE = {
   name: 'bench',
   dataset: { file: 'cases.csv' },
-  generate: { prompts: { ask: 'Answer {{question}}' }, models: ['claude-haiku-4-5'] },
   grade: [{ type: 'equals', value: 'ok' }],
 };
 
-/** Runs the built CLI on a cluster with a fresh store: one case, and one call to the simulator, for each result. */
+/** Runs the built CLI on a cluster with a fresh store: one case, and at most one call, for each result. */
 export async function runTrial(cluster: { env: Record<string, string> }, trial: Trial): Promise<Measured> {
   const root = mkdtempSync(join(tmpdir(), 'evalpipe-bench-'));
   const api = await startSimulator({ reply: () => 'ok', ...trial.api });
@@ -64,9 +66,9 @@ export async function runTrial(cluster: { env: Record<string, string> }, trial: 
   const sampling = setInterval(() => void sampleMemory(children, peakMb).catch(() => {}), 1000);
 
   try {
-    const questions = Array.from({ length: trial.results }, (_, at) => `q${at}\n`);
-    writeFileSync(join(root, 'cases.csv'), `question\n${questions.join('')}`);
-    writeFileSync(join(root, 'bench.yaml'), JSON.stringify(PIPELINE));
+    const questions = Array.from({ length: trial.results }, (_, at) => `q${at}${trial.api ? '' : ',ok'}\n`);
+    writeFileSync(join(root, 'cases.csv'), `question${trial.api ? '' : ',output'}\n${questions.join('')}`);
+    writeFileSync(join(root, 'bench.yaml'), JSON.stringify({ ...PIPELINE, generate: trial.api && GENERATE }));
     for (let at = 1; at <= trial.workers; at++) {
       const cap = trial.concurrency ? ['--concurrency', String(trial.concurrency)] : [];
       await once(launch(`worker ${at}`, ['worker', ...cap]).stderr.resume(), 'data');

@@ -1,4 +1,4 @@
-// The figures in docs/deployment.md. After `npm run build`:  npx jiti bench/cluster.ts workers|limit|s3|million [RESULTS]
+// The figures in docs/deployment.md. After `npm run build`:  npx jiti bench/cluster.ts NAME [RESULTS]
 import '../tests/support/no-credentials.ts';
 import { cpus, loadavg } from 'node:os';
 import { relayTo } from '../tests/cluster/relay.ts';
@@ -50,29 +50,32 @@ const BENCHMARKS: Record<string, (temporal: Temporal, results?: number) => Promi
     }
   },
 
-  /** Do history and memory stay flat? */
-  async million(temporal, results = 1_000_000) {
-    const { runId, ...trial } = await runTrial(temporal, { results, workers: 2, api: {} });
-    show({ results, ...trial });
-    const histories = [];
-    for await (const execution of temporal.client.workflow.list({ query: `WorkflowId = '${runId}'` })) {
-      const handle = temporal.client.workflow.getHandle(runId, execution.runId);
-      const [{ historyLength, historySize = 0 }, { events }] = await Promise.all([
-        handle.describe(),
-        handle.fetchHistory(),
-      ]);
-      const payloads = (events ?? []).flatMap((event) => [
-        ...(event.activityTaskScheduledEventAttributes?.input?.payloads ?? []),
-        ...(event.activityTaskCompletedEventAttributes?.result?.payloads ?? []),
-      ]);
-      histories.push([historyLength, historySize, Math.max(0, ...payloads.map(({ data }) => data?.length ?? 0))]);
-    }
-    const [mostEvents, mostHistoryBytes, mostPayloadBytes] = [0, 1, 2].map((at) =>
-      Math.max(...histories.map((sizes) => sizes[at] ?? 0)),
-    );
-    show({ executions: histories.length, mostEvents, mostHistoryBytes, mostPayloadBytes });
-  },
+  million: (temporal, results = 1_000_000) => measureSize(temporal, results),
+  'million-calls': (temporal, results = 1_000_000) => measureSize(temporal, results, {}),
 };
+
+/** Do history and memory stay flat? */
+async function measureSize(temporal: Temporal, results: number, api?: Trial['api']): Promise<void> {
+  const { runId, ...trial } = await runTrial(temporal, { results, workers: 2, api });
+  show({ results, ...trial });
+  const histories = [];
+  for await (const execution of temporal.client.workflow.list({ query: `WorkflowId = '${runId}'` })) {
+    const handle = temporal.client.workflow.getHandle(runId, execution.runId);
+    const [{ historyLength, historySize = 0 }, { events }] = await Promise.all([
+      handle.describe(),
+      handle.fetchHistory(),
+    ]);
+    const payloads = (events ?? []).flatMap((event) => [
+      ...(event.activityTaskScheduledEventAttributes?.input?.payloads ?? []),
+      ...(event.activityTaskCompletedEventAttributes?.result?.payloads ?? []),
+    ]);
+    histories.push([historyLength, historySize, Math.max(0, ...payloads.map(({ data }) => data?.length ?? 0))]);
+  }
+  const [mostEvents, mostHistoryBytes, mostPayloadBytes] = [0, 1, 2].map((at) =>
+    Math.max(...histories.map((sizes) => sizes[at] ?? 0)),
+  );
+  show({ executions: histories.length, mostEvents, mostHistoryBytes, mostPayloadBytes });
+}
 
 function show(figures: object): void {
   console.log(JSON.stringify({ ...figures, cores: cpus().length, load: loadavg().map((load) => load.toFixed(1)) }));
