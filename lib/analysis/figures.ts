@@ -6,7 +6,7 @@ export const OUTCOME_COUNTS = `
   count(*) FILTER (status = 'fail') AS failed,
   count(*) FILTER (status = 'error') AS errors`;
 
-export const IS_CUT_OFF = "stop_reason IN ('max_tokens', 'model_context_window_exceeded')";
+const IS_CUT_OFF = "stop_reason IN ('max_tokens', 'model_context_window_exceeded')";
 
 export const ENDING = `CASE WHEN ${IS_CUT_OFF} THEN 'cut_off' WHEN stop_reason = 'refusal' THEN 'refused' END`;
 

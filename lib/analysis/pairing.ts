@@ -6,7 +6,7 @@ import { caseFilter } from './case-filter.ts';
 
 export type RunCandidate = Candidate & { run_id: string };
 
-export type GraderCounts = Omit<GraderChange, 'p_value' | 'p_adjusted'>;
+type GraderCounts = Omit<GraderChange, 'p_value' | 'p_adjusted'>;
 
 type Sided<T> = Record<'a' | 'b', T>;
 

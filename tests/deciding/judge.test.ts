@@ -110,7 +110,7 @@ test('a wrong row in a labels file is named, and nothing from the file is stored
   ];
   const generate = { prompts: { a: '{{a}}', b: '{{b}}' }, models: ['echo'] };
   const { run, json, write } = project({ 'p.yaml': given(cases, { generate }) });
-  await run('start p.yaml');
+  expect(await run('start p.yaml')).toMatchObject({ code: 0 });
   for (const [csv, message] of [
     ['case_id,label\nsame,pass\nsame,maybe', 'l.csv:3: the label is "maybe"'],
     ['case_id,label\nsame,pass\nother,pass', 'has no output for case "other"'],
