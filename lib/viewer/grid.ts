@@ -72,7 +72,7 @@ function conditionsOf(filter: GridFilter): [sql: string, values: Parameters][] {
   if (cause) conditions.push([`status = 'fail' AND ${HAS_CAUSE[cause]}`, {}]);
   for (const [at, [column, value]] of Object.entries(kind).entries())
     conditions.push([isOfKind(at), { [`column${at}`]: jsonPointer(column), [`value${at}`]: value }]);
-  if (ids) conditions.push(['case_id IN (SELECT unnest($ids::VARCHAR[]))', { ids: listValue(ids) }]);
+  if (ids) conditions.push(ids.length > 0 ? ['case_id IN $ids', { ids: listValue(ids) }] : ['false', {}]);
   if (candidate !== undefined) conditions.push(['candidate = $candidate', { candidate }]);
   if (text) conditions.push([HAS_TEXT, { text }]);
   if (disagree) conditions.push([IS_DISPUTED, {}]);

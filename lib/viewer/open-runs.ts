@@ -27,6 +27,7 @@ export class OpenRuns {
     if (held?.version !== version) {
       held = { version, opening: OpenRun.open(this.store, run), idle: Promise.resolve() };
       this.held.set(run.id, held);
+      held.opening.catch(() => this.held.delete(run.id));
     }
     const working = held.opening.then(work);
     held.idle = Promise.allSettled([held.idle, working]).then(() => {});

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import type { Snapshot } from '../../schemas/viewer.ts';
 import { builtFile } from '../package.ts';
+import { SIMULATED } from '../reports/notes.ts';
 
 const ICON = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16"><rect width="16" height="16" rx="4" fill="#3b5bdb"/><path d="m4 8.5 3 3 5-7" fill="none" stroke="#fff" stroke-width="2"/></svg>`;
 
@@ -38,7 +39,7 @@ export async function buildPage(snapshot?: Snapshot): Promise<Page> {
 <style>${style}</style>
 </head>
 <body>
-<noscript>This page needs JavaScript. <code>evalpipe report</code> prints the same results as text.</noscript>
+<noscript><p>${snapshot ? headline(snapshot) : ''}</p>This page needs JavaScript. <code>evalpipe report</code> prints the same results as text.</noscript>
 <div id="app"></div>
 ${data ? `<script type="application/json" id="snapshot">${data}</script>` : ''}
 <script>${script}</script>
@@ -46,6 +47,12 @@ ${data ? `<script type="application/json" id="snapshot">${data}</script>` : ''}
 </html>
 `;
   return { html, policy };
+}
+
+/** For a preview that runs no scripts. */
+function headline({ overview: { summary } }: Snapshot): string {
+  const text = `${summary.pipeline}: ${summary.decision}${summary.simulated ? ` ${SIMULATED}` : ''}`;
+  return text.replaceAll('&', '&amp;').replaceAll('<', '&lt;');
 }
 
 function hashSource(content: string): string {

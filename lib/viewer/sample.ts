@@ -24,7 +24,7 @@ export async function sampleCases(open: OpenRun, only?: Set<string>): Promise<Sa
   const all = await open.rows<Listed>(`
     SELECT case_id AS id, cases.shard, position, bool_or(status IN ('fail', 'error')) AS fails,
       coalesce(sum(strlen(output)), 0) AS bytes
-    FROM cases JOIN results USING (case_id) GROUP BY ALL ORDER BY md5(case_id)`);
+    FROM cases JOIN results USING (case_id) GROUP BY case_id, cases.shard, position ORDER BY md5(case_id)`);
   const listed = all.filter(({ id }) => only?.has(id) ?? true);
   const [failing, others] = [listed.filter(({ fails }) => fails), listed.filter(({ fails }) => !fails)];
   const keptFailing = await fill(open, failing, ROOM_BYTES.failing);

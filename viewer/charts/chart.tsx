@@ -27,6 +27,7 @@ export function Chart({ label, data, options }: ChartProps): VNode {
     const drawn = plot({ width, ...options(width) });
     // The page's policy forbids Plot's own style element; parts.css stands in for it.
     drawn.querySelector('style')?.remove();
+    drawn.ariaHidden = 'true';
     holder.current?.replaceChildren(drawn);
   }, [width, data]);
 

@@ -23,6 +23,7 @@ export function useAnswer<T extends Topic>(topic: T, query: Query<T>, isLive = f
     let isWanted = true;
     let timer: ReturnType<typeof setTimeout> | undefined;
     const poll = async (): Promise<void> => {
+      const startedMs = performance.now();
       const next = await ask(topic, query).then(
         (data) => ({ question, data }),
         (error) => ({ question, error: messageOf(error) }),
@@ -30,7 +31,8 @@ export function useAnswer<T extends Topic>(topic: T, query: Query<T>, isLive = f
       if (!isWanted) return;
       // An unchanged answer keeps its identity, so that no chart is redrawn under the pointer.
       setState((last) => (isLive && JSON.stringify(last) === JSON.stringify(next) ? last : next));
-      if (isLive && !snapshot) timer = setTimeout(poll, POLL_MS);
+      // A large run is asked about less often, since the server shares a machine with it.
+      if (isLive && !snapshot) timer = setTimeout(poll, Math.max(POLL_MS, 4 * (performance.now() - startedMs)));
     };
     void poll();
     return () => {

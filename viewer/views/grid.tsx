@@ -44,7 +44,7 @@ export function Grid({ runId, overview, params, isLive }: TabProps): VNode {
                 </p>
                 <Pager page={page} pages={Math.ceil(total / CASES_PER_PAGE)} />
               </div>
-              <Cases cases={cases} candidates={overview.summary.candidates} />
+              <Cases key={cases[0]?.id} cases={cases} candidates={overview.summary.candidates} />
             </>
           );
         }}

@@ -99,7 +99,13 @@ function Grade({ grade }: { grade: GradeDetail }): VNode {
         <Badge status={status} />
       </div>
       {reason.length > 0 && <Verbatim excerpt={reason} kind="prose" />}
-      {expected && <Folded name="expected" excerpt={expected} isOpen={status === 'fail' && expected.length < 400} />}
+      {expected && (
+        <Folded
+          name="expected"
+          excerpt={expected}
+          isOpen={status === 'fail' && !reason.text.includes(expected.text) && !judged}
+        />
+      )}
     </li>
   );
 }

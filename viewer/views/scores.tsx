@@ -1,12 +1,16 @@
 import type { VNode } from 'preact';
 import { Histogram } from '../charts/histogram.tsx';
+import { amended } from '../data/route.ts';
 import { useAnswer } from '../data/use-answer.ts';
 import { ModelLegend } from '../parts/candidate.tsx';
 import { Card, Table } from '../parts/card.tsx';
 import { Loaded } from '../parts/states.tsx';
 import type { TabProps } from './tab.ts';
 
-export function Scores({ runId, overview, isLive }: TabProps): VNode {
+/** Each row is a chart for every prompt, and a run may have hundreds of graders. */
+const FIRST_ROWS = 12;
+
+export function Scores({ runId, overview, params, isLive }: TabProps): VNode {
   const { candidates } = overview.summary;
   const prompts = [...new Set(candidates.map(({ prompt }) => prompt))];
   return (
@@ -30,7 +34,7 @@ export function Scores({ runId, overview, isLive }: TabProps): VNode {
                 </tr>
               </thead>
               <tbody>
-                {distributions.map((distribution) => (
+                {distributions.slice(0, params.scores ? undefined : FIRST_ROWS).map((distribution) => (
                   <tr key={distribution.grader}>
                     <th scope="row">{distribution.grader ?? 'Whole result'}</th>
                     {prompts.map((prompt) => (
@@ -40,6 +44,13 @@ export function Scores({ runId, overview, isLive }: TabProps): VNode {
                     ))}
                   </tr>
                 ))}
+                {!params.scores && distributions.length > FIRST_ROWS && (
+                  <tr>
+                    <td colSpan={prompts.length + 1}>
+                      <a href={amended({ scores: 'all' })}>Show {distributions.length - FIRST_ROWS} more</a>
+                    </td>
+                  </tr>
+                )}
               </tbody>
             </Table>
           )
