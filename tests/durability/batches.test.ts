@@ -1,0 +1,98 @@
+import { expect, test } from 'vitest';
+import { pipelineOf, project, questionIn, simulator, until } from '../support/cli.ts';
+import { boughtTwice, expectEachResultOnce, judgedPipeline, passingReply } from '../support/ledger.ts';
+
+const sizesOf = ({ batches }) => batches.all.map(({ items }) => items.length);
+
+test('generation and judging each go in one batch at half price, whatever the ids, less what is stored', async () => {
+  const api = await simulator({ reply: passingReply });
+  const cases = Array.from({ length: 60 }, (_, at) => ({ id: `é/${'long: '.repeat(20)}${at}`, question: `q${at}` }));
+  const { json } = project({ 'p.yaml': judgedPipeline(0, { dataset: { cases } }) }, api.env);
+  await json('start p.yaml --limit 10');
+  const liveUsd = api.model.billedUsd;
+
+  const { data: batched } = await json('start p.yaml --batch');
+  expect(sizesOf(api)).toEqual([50, 50]);
+  expect(api.messages.counts.requests).toBe(20);
+  expect(batched.spent_usd).toBeCloseTo(api.model.billedUsd - liveUsd, 10);
+
+  // Every reply in a table has one price basis, wherever it came from.
+  const { data: live } = await json('start p.yaml');
+  expect([batched.tier, live.tier, live.calls]).toEqual(['batch', 'standard', 0]);
+  expect(batched.candidates[0].cost_usd).toBeCloseTo(live.candidates[0].cost_usd / 2, 10);
+});
+
+test('expired and overloaded requests are sent again, a bad one is an error, and a cut download loses nothing', async () => {
+  const faults = ['expired', { status: 529 }, { status: 400 }];
+  let downloads = 0;
+  const api = await simulator({
+    reply: () => 'ok',
+    batchItemFault: (_, text) => api.batches.all.length === 1 && faults[questionIn(text)],
+    batchFault: (action) => (action === 'results' && downloads++ === 0 ? 'cut' : undefined),
+  });
+  const { data } = await project({ 'p.yaml': pipelineOf(6) }, api.env).json('start p.yaml --batch');
+  expect(sizesOf(api)).toEqual([6, 2]);
+  expect(data).toMatchObject({ calls: 5, candidates: [{ passed: 5, errors: 1 }] });
+});
+
+test('cancelling cancels the batch and collects what was paid for, even after its command has died', async () => {
+  const api = await simulator({ reply: () => 'ok', batchMs: 3_600_000 });
+  const work = project({ 'p.yaml': pipelineOf(20) }, api.env);
+  for (const [at, signal] of ['SIGINT', 'SIGKILL'].entries()) {
+    const { child, ended, output } = work.launch(at === 0 ? 'start p.yaml --batch' : 'resume');
+    await until(() => api.batches.all.length > at && output.stderr.includes('http'));
+    await until(async () => (await work.json('status')).data.status === 'running');
+    child.kill(signal);
+    await ended;
+    await work.run('cancel');
+    expect(api.batches.all[at].wasCancelled).toBe(true);
+    expect((await work.json('report')).data.calls).toBe(api.bills.length);
+  }
+  api.options.batchMs = 0;
+  await work.run('resume');
+  expect(sizesOf(api)).toEqual([20, 10, 5]);
+  expect(boughtTwice(api)).toBe(0);
+  await expectEachResultOnce(work, 20);
+});
+
+test('a command that sleeps through its batch loses nothing', async () => {
+  const api = await simulator({ reply: () => 'ok', batchMs: 3_600_000 });
+  const work = project({ 'p.yaml': pipelineOf(5) }, api.env);
+  const { child, ended } = work.launch('start p.yaml --batch');
+  await until(() => api.batches.all.length === 1);
+  child.kill('SIGSTOP');
+  api.options.batchMs = 0;
+  // Longer than an activity's heartbeat timeout.
+  setTimeout(() => child.kill('SIGCONT'), 17_000);
+  expect((await ended).code).toBe(0);
+  expect(sizesOf(api)).toEqual([5]);
+  await expectEachResultOnce(work, 5);
+});
+
+test.for([
+  ['live', '', 1.8],
+  ['in batches', ' --batch', 2.5],
+])('judges that read long articles share them through the prompt cache: %s', async ([, flag, saving]) => {
+  const api = await simulator({
+    latencyMs: 20,
+    reply: ({ output_config, model }, text) => (output_config?.format ? undefined : `${model} ${text.slice(0, 600)}`),
+  });
+  const cases = Array.from({ length: 12 }, (_, at) => ({ article: `Article ${at} has more to say. `.repeat(890) }));
+  const prompts = { a: 'Summarize: {{article}}', b: 'Shorten: {{article}}', c: 'Explain: {{article}}' };
+  const pipeline = pipelineOf(0, {
+    dataset: { cases },
+    generate: { prompts, models: ['claude-haiku-5-5', 'claude-sonnet-5-6'] },
+    grade: [{ type: 'judge', threshold: 4, criteria: { accuracy: 'Faithful to the article.' } }],
+  });
+  const { data } = await project({ 'p.yaml': pipeline }, api.env).json(`start p.yaml${flag}`);
+
+  const prices = { 'claude-haiku-5-5': 0.1, 'claude-sonnet-5-6': 2, 'claude-opus-5-6': 4 };
+  const plainUsd = api.bills.reduce((sum, { request, usage }) => {
+    const input = usage.input_tokens + usage.cache_read_input_tokens + usage.cache_creation_input_tokens;
+    return sum + ((input + usage.output_tokens * 5) * prices[request.model]) / 1e6;
+  }, 0);
+  expect(api.bills).toHaveLength(144);
+  expect(data.spent_usd).toBeCloseTo(api.model.billedUsd, 9);
+  console.log('SAVING', plainUsd / data.spent_usd);
+  expect(plainUsd / data.spent_usd).toBeGreaterThan(saving);
+});
