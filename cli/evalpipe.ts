@@ -11,6 +11,9 @@ process.stdout.on('error', (error) => {
   process.exit();
 });
 
+// What a library does is nothing that users can mend.
+process.noDeprecation = true;
+
 // The Claude SDK repeats its warning about a deprecated model on every call.
 console.warn = (message) => warn(String(message));
 

@@ -14,7 +14,6 @@ export type Parameters = Record<string, DuckDBValue>;
 const toJson: DuckDBValueConverter<Json> = (value, type, converter) => {
   if (typeof value === 'bigint') return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
   if (value instanceof DuckDBDecimalValue) return value.toDouble();
-  if (type.alias === 'JSON' && typeof value === 'string') return JSON.parse(value);
   return JsonDuckDBValueConverter(value, type, converter);
 };
 

@@ -18,7 +18,7 @@ export default async function check(file: string, options: RunOptions): Promise<
   const { plan, cases, hooks } = await loadPipeline(file, { overrides: overridesOf(options), warn });
   try {
     checkRace(settings, plan.gate);
-    const means = { simulated: false, prices: plan.prices, budgetUsd, callsFromHere: false };
+    const means = { simulated: false, prices: plan.prices, budgetUsd, batch, callsFromHere: false };
     checkMeans(modelIdsOf(plan), means);
     const found = await estimate(plan, withJudgesChecked(cases, means), tier);
     const { name, candidates, repeats, gate } = plan;

@@ -38,6 +38,7 @@ export default async function resume(prefix: string | undefined, options: RunOpt
     simulated: stopped.simulated,
     prices: plan.prices,
     budgetUsd,
+    batch: stopped.settings.batch,
     callsFromHere: !usesCluster(),
   });
   const run: Run = {

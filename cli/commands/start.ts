@@ -20,7 +20,7 @@ export default async function start(file: string, options: RunOptions): Promise<
   const { plan, cases, hooks } = await loadPipeline(file, { overrides: overridesOf(options), warn });
   try {
     checkRace(settings, plan.gate);
-    const means = { simulated, prices: plan.prices, budgetUsd: settings.budgetUsd, callsFromHere: !usesCluster() };
+    const means = { simulated, prices: plan.prices, ...settings, callsFromHere: !usesCluster() };
     checkMeans(modelIdsOf(plan), means);
     const create = (): Promise<Run> =>
       createRun(store, {

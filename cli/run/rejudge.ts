@@ -30,7 +30,7 @@ export async function withSteadiness(
   const settings = settingsOf(options);
   const sample = await sampleOutputs(store, run, { size: options.sample, seed: options.seed });
   const { plan, cases } = await planRejudging(store, run, sample, repeats);
-  const means = { simulated, prices: plan.prices, budgetUsd: settings.budgetUsd, callsFromHere: !usesCluster() };
+  const means = { simulated, prices: plan.prices, ...settings, callsFromHere: !usesCluster() };
   const created = await createRun(store, {
     kind: 'calibrate',
     simulated,

@@ -33,15 +33,20 @@ export async function openSession(
     return { store, engine, taskQueue: SHARED_QUEUE, worker: undefined, board, close: () => engine.close() };
   }
 
-  const { startWorker } = await import('../../worker.ts');
-  const taskQueue = `${SHARED_QUEUE}-${randomUUID()}`;
-  const worker = await startWorker(engine, store, {
-    taskQueue,
-    concurrency: concurrency ?? undefined,
-    warmHooks,
-    onProgress: (runId, shard, progress) => board.show(runId, shard, progress),
-  });
-  return { store, engine, taskQueue, worker, board, close: () => worker.stop().finally(() => engine.close()) };
+  try {
+    const { startWorker } = await import('../../worker.ts');
+    const taskQueue = `${SHARED_QUEUE}-${randomUUID()}`;
+    const worker = await startWorker(engine, store, {
+      taskQueue,
+      concurrency: concurrency ?? undefined,
+      warmHooks,
+      onProgress: (runId, shard, progress) => board.show(runId, shard, progress),
+    });
+    return { store, engine, taskQueue, worker, board, close: () => worker.stop().finally(() => engine.close()) };
+  } catch (error) {
+    await engine.close();
+    throw error;
+  }
 }
 
 /** Hands over a session while it is still opening, and closes it afterwards whatever happens. */

@@ -1,6 +1,6 @@
 import type { Model } from '../../schemas/plan.ts';
 import type { Prices } from '../../schemas/price.ts';
-import { BEDROCK_PREFIX, baseModelId, factsOf, KNOWN_MODELS } from '../claude/models.ts';
+import { baseModelId, factsOf, KNOWN_MODELS } from '../claude/models.ts';
 import { claudeIdOf } from '../claude/provider-id.ts';
 import { InputError } from '../errors.ts';
 import { isFileReference } from '../graders/values.ts';
@@ -67,11 +67,6 @@ async function loadModel(draft: DraftModel, prices: Prices, loading: Loading): P
   }
 
   const id = Object.hasOwn(prices, draft.id) ? draft.id : claudeIdFor(draft.id);
-  if (loading.overrides.batch && id.startsWith(BEDROCK_PREFIX)) {
-    throw new InputError(
-      `Bedrock does not serve the Message Batches API, so ${id} cannot run with --batch. Leave it off.`,
-    );
-  }
   if (!factsOf(id) && !Object.hasOwn(prices, id)) loading.warn(describeUnknown(id));
   const params = { ...(await paramsOf(draft.settings, loading)), ...draft.extraParams };
   if (typeof params.system === 'string' && isTemplate(params.system)) {

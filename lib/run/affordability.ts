@@ -1,13 +1,12 @@
 import type { Case, Plan } from '../../schemas/plan.ts';
-import type { Run } from '../../schemas/run.ts';
+import type { Run, RunSettings } from '../../schemas/run.ts';
 import { costOfUsage } from '../claude/cost.ts';
 import { hasKey, NO_KEY, readCredentials } from '../claude/credentials.ts';
 import { BEDROCK_PREFIX } from '../claude/models.ts';
 import { InputError } from '../errors.ts';
 import { judgeModelsOf } from '../graders/check.ts';
 
-export interface Means extends Pick<Run, 'simulated'>, Pick<Plan, 'prices'> {
-  budgetUsd: number | null;
+export interface Means extends Pick<Run, 'simulated'>, Pick<Plan, 'prices'>, Pick<RunSettings, 'budgetUsd' | 'batch'> {
   /** A cluster's workers have keys of their own. */
   callsFromHere: boolean;
 }
@@ -16,10 +15,16 @@ export function modelIdsOf({ models }: Plan): string[] {
   return models.flatMap((model) => (model.kind === 'claude' ? [model.id] : []));
 }
 
-/** Refuses models that there is no key for, or no price to hold a budget with. */
-export function checkMeans(models: string[], { simulated, prices, budgetUsd, callsFromHere }: Means): void {
+/** Refuses models that cannot be called as asked: with no key, no batch service, or no price to hold a budget with. */
+export function checkMeans(models: string[], { simulated, prices, budgetUsd, batch, callsFromHere }: Means): void {
   for (const model of models) {
-    const needsKey = callsFromHere && !simulated && !model.startsWith(BEDROCK_PREFIX);
+    const isOnBedrock = model.startsWith(BEDROCK_PREFIX);
+    if (batch && isOnBedrock) {
+      throw new InputError(
+        `Bedrock does not serve the Message Batches API, so ${model} cannot run with --batch. Leave it off.`,
+      );
+    }
+    const needsKey = callsFromHere && !simulated && !isOnBedrock;
     if (needsKey && !hasKey(readCredentials())) throw new InputError(NO_KEY);
     if (budgetUsd !== null && costOfUsage({}, { model, tier: 'standard', prices }) === null) {
       throw new InputError(`${model} has no known price, so --budget cannot cap it. Add it under \`prices\`.`);

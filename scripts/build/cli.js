@@ -1,13 +1,51 @@
+// Libraries are bundled too: finding and reading their thousands of files would take longer than a small run.
+import { copyFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
 import { build } from 'esbuild';
+import { writeLicences } from '../licences.js';
 
-await build({
-  entryPoints: { evalpipe: 'cli/evalpipe.ts', keeper: 'engine/keeper.ts' },
+const NATIVE = ['@temporalio/core-bridge', '@duckdb/node-bindings'];
+const SELDOM_USED = ['jiti', 'node-sql-parser', 'read-excel-file', '@temporalio/testing', '@aws-sdk/client-s3'];
+const NEVER_CALLED = ['webpack', 'chokidar', '@swc/*', 'swc-loader', 'source-map-loader', 'memfs', 'unionfs'];
+
+const COMMONJS_GLOBALS = `import { createRequire as requireFrom } from 'node:module';
+const require = requireFrom(import.meta.url), __dirname = import.meta.dirname;`;
+
+/** The Parquet library loads the S3 client for a reader that is not used here. */
+const withoutParquetS3 = {
+  name: 'without-parquet-s3',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^@aws-sdk\/client-s3$/ }, ({ importer }) =>
+      importer.includes('parquetjs') ? { path: 'empty', namespace: 'empty' } : undefined,
+    );
+    bundler.onLoad({ filter: /^/, namespace: 'empty' }, () => ({ contents: '' }));
+  },
+};
+
+const { metafile } = await build({
+  entryPoints: {
+    evalpipe: 'cli/evalpipe.ts',
+    keeper: 'engine/keeper.ts',
+    // Temporal's worker looks for these two beside itself.
+    'workflow-worker-thread': '@temporalio/worker/lib/workflow/workflow-worker-thread',
+    'workflow-log-interceptor': '@temporalio/worker/lib/workflow-log-interceptor',
+  },
   outdir: 'dist',
-  chunkNames: 'chunks/[name]-[hash]',
   bundle: true,
   splitting: true,
   format: 'esm',
   platform: 'node',
   target: 'node20.19',
-  packages: 'external',
+  minifyWhitespace: true,
+  lineLimit: 200,
+  legalComments: 'none',
+  metafile: true,
+  external: [...NATIVE, ...SELDOM_USED, ...NEVER_CALLED],
+  plugins: [withoutParquetS3],
+  banner: { js: COMMONJS_GLOBALS },
 });
+await writeLicences(metafile, 'dist/LICENSES.txt');
+
+// Temporal's source map reader looks for this beside itself.
+const wasmReader = Object.keys(metafile.inputs).find((path) => path.endsWith('source-map/lib/read-wasm.js'));
+await copyFile(`${dirname(wasmReader)}/mappings.wasm`, 'dist/mappings.wasm');

@@ -1,5 +1,5 @@
-import { readdir, readFile, writeFile } from 'node:fs/promises';
 import { build } from 'esbuild';
+import { writeLicences } from '../licences.js';
 
 const { metafile } = await build({
   entryPoints: ['viewer/main.tsx'],
@@ -11,11 +11,4 @@ const { metafile } = await build({
   target: ['chrome123', 'firefox120', 'safari17.5'],
 });
 
-// The bundle holds others' code, so their licences ship beside it.
-const bundled = Object.keys(metafile.outputs['dist/viewer/main.js'].inputs);
-const folders = new Set(bundled.flatMap((path) => path.match(/^.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? []));
-const notices = [...folders].sort().map(async (folder) => {
-  const file = (await readdir(folder)).find((name) => /^licen[cs]e/i.test(name));
-  return `${folder.split('node_modules/').at(-1)}\n\n${await readFile(`${folder}/${file}`, 'utf8')}`;
-});
-await writeFile('dist/viewer/LICENSES.txt', (await Promise.all(notices)).join('\n\n'));
+await writeLicences(metafile, 'dist/viewer/LICENSES.txt');

@@ -93,6 +93,5 @@ test.for([
   }, 0);
   expect(api.bills).toHaveLength(144);
   expect(data.spent_usd).toBeCloseTo(api.model.billedUsd, 9);
-  console.log('SAVING', plainUsd / data.spent_usd);
   expect(plainUsd / data.spent_usd).toBeGreaterThan(saving);
 });

@@ -110,7 +110,8 @@ test.runIf(process.platform === 'linux')(
   async () => {
     const { api, work } = await setUp();
     // Once the run is under way, no file of the command's may grow past its next few lines.
-    const { child, ended } = work.launch(`start p.yaml --concurrency ${IN_FLIGHT}`);
+    const NODE_OPTIONS = `--import="data:text/javascript,process.on('SIGXFSZ',()=>{})"`;
+    const { child, ended } = work.launch(`start p.yaml --concurrency ${IN_FLIGHT}`, { NODE_OPTIONS });
     await until(() => api.bills.length >= 10);
     execFileSync('prlimit', ['--pid', String(child.pid), '--fsize=9000']);
     const { code, stdout, stderr } = await ended;

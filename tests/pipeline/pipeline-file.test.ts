@@ -112,8 +112,6 @@ test('what the API would refuse is refused first', async () => {
   expect(await refusal(pipeline({ generate: { prompts: { ask } } }))).toContain('prefill');
   expect(await refusal(pipeline({ dataset: { cases: [{ q: ' ' }] } }))).toContain('empty message');
   expect(await refusal(pipeline({ generate: { models: [HAIKU, HAIKU] } }))).toContain('Give each its own `label`');
-  const onBedrock = pipeline({ generate: { models: [`bedrock:anthropic.${HAIKU}`] } });
-  expect(await refusal(onBedrock, { batch: true })).toContain('Bedrock does not serve the Message Batches API');
 });
 
 test("a prompt's own system message comes before the stage's", async () => {

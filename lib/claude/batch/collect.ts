@@ -9,7 +9,7 @@ import { costOfMessage } from '../cost.ts';
 import { diagnoseFailure, explainRefusal } from '../failures.ts';
 import { countRequests } from './find.ts';
 import { customId, saveBatch } from './records.ts';
-import { type BatchContext, type Batches, REPEATABLE, withBatches } from './service.ts';
+import { type BatchContext, type Batches, REPEATABLE, resultsOf, withBatches } from './service.ts';
 
 type BatchResult = Anthropic.Messages.MessageBatchResult;
 
@@ -17,7 +17,7 @@ type BatchResult = Anthropic.Messages.MessageBatchResult;
 export async function collectBatch(context: BatchContext, nonce: string): Promise<void> {
   const { store, run, halt } = context;
   const record = await readPart<BatchRecord>(store, keys.batch(run.id, nonce));
-  const results = await withBatches(context, (batches) => download(batches, record.id ?? ''));
+  const results = await withBatches(context, (batches) => download(context, batches, record.id ?? ''));
   await recordResults(context, record, results);
   await saveBatch(store, run.id, { ...record, state: 'collected' });
 
@@ -55,10 +55,10 @@ export async function recordResults(
   }
 }
 
-async function download(batches: Batches, id: string): Promise<Map<string, BatchResult>> {
+async function download(context: BatchContext, batches: Batches, id: string): Promise<Map<string, BatchResult>> {
   const expected = countRequests(await batches.retrieve(id, undefined, REPEATABLE));
   const results = new Map<string, BatchResult>();
-  for await (const { custom_id, result } of await batches.results(id, undefined, REPEATABLE)) {
+  for await (const { custom_id, result } of resultsOf(context, id)) {
     results.set(custom_id, result);
   }
   if (results.size < expected) throw new Error(`Only ${results.size} of the ${expected} results of ${id} arrived.`);

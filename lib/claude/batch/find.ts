@@ -1,6 +1,6 @@
 import type Anthropic from '@anthropic-ai/sdk';
 import type { BatchRecord } from '../../../schemas/batch.ts';
-import { type Batches, REPEATABLE } from './service.ts';
+import { type BatchContext, type Batches, REPEATABLE, resultsOf } from './service.ts';
 
 const CLOCK_SKEW_MS = 10 * 60_000;
 
@@ -16,7 +16,12 @@ export function countRequests({ request_counts }: Anthropic.Messages.MessageBatc
  * Looks for a batch whose id was never recorded. One of the same size and time is only a candidate, since its
  * `custom_id`s cannot be read until it ends. The batch is lost when no candidate is left.
  */
-export async function findBatch(batches: Batches, record: BatchRecord, knownIds: string[]): Promise<BatchRecord> {
+export async function findBatch(
+  context: BatchContext,
+  batches: Batches,
+  record: BatchRecord,
+  knownIds: string[],
+): Promise<BatchRecord> {
   const isOverdue = Date.now() > record.createdAt + LISTING_DELAY.ms + record.bytes * LISTING_DELAY.msPerByte;
   const foreignIds = [...record.foreignIds];
   let hasCandidates = false;
@@ -24,14 +29,13 @@ export async function findBatch(batches: Batches, record: BatchRecord, knownIds:
     if (Date.parse(batch.created_at) < record.createdAt - CLOCK_SKEW_MS) break;
     if (countRequests(batch) !== record.requests || [...knownIds, ...foreignIds].includes(batch.id)) continue;
     if (batch.processing_status !== 'ended') hasCandidates = true;
-    else if (await carriesNonce(batches, batch.id, record.nonce)) return { ...record, id: batch.id };
+    else if (await carriesNonce(context, batch.id, record.nonce)) return { ...record, id: batch.id };
     else foreignIds.push(batch.id);
   }
   return { ...record, foreignIds, state: isOverdue && !hasCandidates ? 'lost' : 'open' };
 }
 
-async function carriesNonce(batches: Batches, id: string, nonce: string): Promise<boolean> {
-  for await (const { custom_id } of await batches.results(id, undefined, REPEATABLE))
-    return custom_id.startsWith(nonce);
+async function carriesNonce(context: BatchContext, id: string, nonce: string): Promise<boolean> {
+  for await (const { custom_id } of resultsOf(context, id)) return custom_id.startsWith(nonce);
   return false;
 }

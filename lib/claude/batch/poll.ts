@@ -29,7 +29,7 @@ export async function pollBatches(context: BatchContext, cancel: boolean): Promi
 async function find(context: BatchContext, record: BatchRecord): Promise<BatchRecord> {
   const { store, run } = context;
   const knownIds = (await readBatches(store, run.id)).map(({ id }) => id).filter((id) => id !== null);
-  const found = await withBatches(context, (batches) => findBatch(batches, record, knownIds));
+  const found = await withBatches(context, (batches) => findBatch(context, batches, record, knownIds));
   await saveBatch(store, run.id, { ...found, state: 'open' });
   return found;
 }

@@ -1,3 +1,6 @@
+import { createInterface } from 'node:readline';
+import { Readable } from 'node:stream';
+import type { ReadableStream } from 'node:stream/web';
 import type Anthropic from '@anthropic-ai/sdk';
 import { Interruption } from '../../errors.ts';
 import { type Diagnosis, describeFailure, diagnose, explainRefusal } from '../failures.ts';
@@ -12,6 +15,8 @@ export type BatchContext = Omit<CallContext, 'writer' | 'allowance'>;
 
 export type Batches = Anthropic['messages']['batches'];
 
+type ResultLine = Anthropic.Messages.MessageBatchIndividualResponse;
+
 /** Uses the batch endpoints. If they fail, the halt is raised: for another try, or for good. */
 export async function withBatches<T>(context: BatchContext, use: (batches: Batches) => Promise<T>): Promise<T> {
   const startedAt = performance.now();
@@ -21,6 +26,16 @@ export async function withBatches<T>(context: BatchContext, use: (batches: Batch
     return result;
   } catch (error) {
     throw error instanceof Interruption ? error : haltFor(context, diagnose(error), startedAt);
+  }
+}
+
+/** The SDK would follow `results_url`, which names the API's own host even when the base URL is a gateway's. */
+export async function* resultsOf({ api }: BatchContext, id: string): AsyncGenerator<ResultLine> {
+  const path = `/v1/messages/batches/${encodeURIComponent(id)}/results`;
+  const options = { ...REPEATABLE, stream: true, headers: { accept: 'application/binary' } };
+  const { body } = await api.endpoints.direct.get(path, options).asResponse();
+  for await (const line of createInterface({ input: Readable.fromWeb(body as ReadableStream) })) {
+    if (line !== '') yield JSON.parse(line);
   }
 }
 
