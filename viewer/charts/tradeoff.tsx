@@ -38,7 +38,7 @@ export function Tradeoff({ summary }: { summary: Summary }): VNode {
         label={`Pass rate against cost per success. ${summary.decision}`}
         data={summary}
         options={(width) => ({
-          height: 340,
+          height: 310,
           marginTop: 28,
           marginLeft: 44,
           marginBottom: 42,
@@ -101,10 +101,13 @@ export function Tradeoff({ summary }: { summary: Summary }): VNode {
   );
 }
 
-/** Ticks for a log scale: 1, 2 and 5 times each power of ten, or the powers alone where those would crowd. */
+/** Ticks for a log scale: 1, 2 and 5 times each power of ten, or fewer where those would crowd. */
 function roundAmounts(least: number, most: number, room: number): number[] {
   const amounts: number[] = [];
-  const multiples = 3 * Math.log10(most / least) <= room ? [1, 2, 5] : [1];
+  const multiples = [
+    [1, 2, 5],
+    [1, 3],
+  ].find(({ length }) => length * Math.log10(most / least) <= room) ?? [1];
   for (let power = Math.floor(Math.log10(least)); 10 ** power <= most; power += 1)
     amounts.push(...multiples.map((multiple) => multiple * 10 ** power));
   return amounts.filter((amount) => amount >= least && amount <= most);

@@ -21,9 +21,9 @@ export function CandidateName({ at, among, figure }: { at: number; among: Candid
         {at + 1}
       </span>
       <span>
-        <b title={prompt}>
-          {prompt} {figure && <span class="muted">{figure}</span>}
-        </b>{' '}
+        <span class="name">
+          <b title={prompt}>{prompt}</b> {figure}
+        </span>{' '}
         <small title={model}>{model}</small>
       </span>
     </span>

@@ -1,4 +1,4 @@
-import type { VNode } from 'preact';
+import type { ComponentChildren, VNode } from 'preact';
 import { oneLine, score } from '../../lib/reports/format.ts';
 import type { GridCase, GridCell } from '../../schemas/viewer.ts';
 import { amended } from '../data/route.ts';
@@ -32,15 +32,20 @@ export function Cell({ item, candidate, runId }: CellProps): VNode {
     <td>
       <a
         class={`cell is-${shown.status}`}
-        href={amended({ case: item.id, in: runId, of: candidate, repeat: shown.repeat || undefined })}
+        href={amended({ case: item.id, in: runId, of: candidate, repeat: shown.repeat })}
       >
         <span class="row spread">
           <Badge status={shown.status} />
           <small>{mark}</small>
         </span>
-        <span class="preview">{oneLine(shown.preview ?? '')}</span>
+        <span class="preview">{breakable(oneLine(shown.preview ?? ''))}</span>
         {shown.reason && <span class="preview reason">{oneLine(shown.reason)}</span>}
       </a>
     </td>
   );
+}
+
+/** Lets compact JSON wrap between its fields, and not inside a word. */
+function breakable(text: string): ComponentChildren {
+  return text.split(/(?<=,)(?=")/).flatMap((piece, at) => [piece, <wbr key={at} />]);
 }

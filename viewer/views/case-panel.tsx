@@ -3,7 +3,7 @@ import { useLayoutEffect, useRef } from 'preact/hooks';
 import { oneLine } from '../../lib/reports/format.ts';
 import type { CandidateSummary } from '../../schemas/summary.ts';
 import type { CaseDetail, ResultDetail } from '../../schemas/viewer.ts';
-import { amend, amended, type Route } from '../data/route.ts';
+import { amend, amended, numberIn, type Route } from '../data/route.ts';
 import { useAnswer } from '../data/use-answer.ts';
 import { Badge, Simulated } from '../parts/badge.tsx';
 import { CandidateName } from '../parts/candidate.tsx';
@@ -67,9 +67,7 @@ function Panel({ runId, caseId, params, order }: PanelProps & { caseId: string }
       <Loaded asked={{ ...asked, data: summary && asked.data }}>
         {(item) => {
           const candidates = summary?.candidates ?? [];
-          const isNamed = ({ candidate, repeat }: ResultDetail): boolean =>
-            candidate === Number(params.of) && repeat === Number(params.repeat ?? 0);
-          const result = item.results.find(isNamed) ?? item.results[0];
+          const result = resultIn(item, params);
           if (!result) return <Empty title="No results yet">The run has not graded this case.</Empty>;
           return (
             <>
@@ -90,6 +88,14 @@ function Panel({ runId, caseId, params, order }: PanelProps & { caseId: string }
   );
 }
 
+/** The result that the address names or, failing that, the first that the grid's filters point to. */
+function resultIn({ results }: CaseDetail, params: Route['params']): ResultDetail | undefined {
+  const candidate = numberIn(params.of ?? params.candidate);
+  const own = results.filter((result) => candidate === undefined || result.candidate === candidate);
+  const named = own.find(({ repeat }) => repeat === numberIn(params.repeat));
+  return named ?? own.find(({ status }) => status === params.status) ?? own[0] ?? results[0];
+}
+
 function Siblings(props: { item: CaseDetail; shown: ResultDetail; candidates: CandidateSummary[] }): VNode {
   const { item, shown, candidates } = props;
   const hasRepeats = item.results.some(({ repeat }) => repeat > 0);
@@ -98,7 +104,7 @@ function Siblings(props: { item: CaseDetail; shown: ResultDetail; candidates: Ca
       {item.results.map((result) => (
         <a
           key={`${result.candidate} ${result.repeat}`}
-          href={amended({ of: result.candidate, repeat: result.repeat || undefined })}
+          href={amended({ of: result.candidate, repeat: result.repeat })}
           aria-current={result === shown}
         >
           <CandidateName at={result.candidate} among={candidates} />

@@ -39,7 +39,7 @@ export function Decision(props: TabProps): VNode {
 }
 
 function Candidates({ summary: { run_id, candidates, selected, gate } }: { summary: Summary }): VNode {
-  const isJudged = candidates.some(({ judge_cost_usd }) => judge_cost_usd !== 0);
+  const isJudged = candidates.some(({ graders }) => graders.some(({ judged }) => judged));
   const cases = (candidate: number, status: string, results: number): VNode | number =>
     results > 0 ? (
       <a href={link(['runs', run_id, 'grid'], { candidate, status })}>{results.toLocaleString('en-US')}</a>
@@ -73,7 +73,7 @@ function Candidates({ summary: { run_id, candidates, selected, gate } }: { summa
               </th>
               <td class="figure">
                 <b>{percent(candidate.pass_rate)}</b>
-                <small>{percentRange(candidate.ci_low, candidate.ci_high)}</small>
+                {candidate.ci_low !== null && <small>{percentRange(candidate.ci_low, candidate.ci_high)}</small>}
               </td>
               <td class="figure">{cases(at, 'pass', candidate.passed)}</td>
               <td class="figure">{cases(at, 'fail', candidate.failed)}</td>
@@ -89,7 +89,7 @@ function Candidates({ summary: { run_id, candidates, selected, gate } }: { summa
               </td>
               <td class="figure">
                 {duration(candidate.latency_p50_ms)}
-                <small>p95 {duration(candidate.latency_p95_ms)}</small>
+                {candidate.latency_p95_ms !== null && <small>p95 {duration(candidate.latency_p95_ms)}</small>}
               </td>
               {gate !== 'none' && (
                 <td class="why">

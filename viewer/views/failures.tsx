@@ -24,8 +24,16 @@ export function Failures({ runId, overview, params, isLive }: TabProps): VNode {
   return (
     <Loaded asked={useAnswer('failures', { run: runId }, isLive)}>
       {(failures) => {
-        if (failures.groups.length + failures.errors.length === 0)
-          return <Empty title="Nothing failed">Add harder cases to learn where these prompts break.</Empty>;
+        if (failures.groups.length + failures.errors.length === 0) {
+          const isFinished = candidates.every(({ pending }) => pending === 0);
+          return isFinished ? (
+            <Empty title="Nothing failed">
+              Add harder cases, or stricter graders, to learn where these prompts break.
+            </Empty>
+          ) : (
+            <Empty title="Nothing has failed so far">Some results are still to come.</Empty>
+          );
+        }
         const first = failures.focus ?? failures.groups[0];
         const firstAt = candidates.findIndex((candidate) => first && isSameCandidate(candidate, first));
         const at = Math.min(numberIn(params.candidate) ?? Math.max(0, firstAt), candidates.length - 1);
@@ -114,14 +122,14 @@ function describeWorth({ pass_rate, meets_bar, cost_per_success_usd: costUsd, sa
 function Errors({ errors, toGrid }: { errors: FailureMap['errors']; toGrid: GridLink }): VNode {
   return (
     <Card title="Errors" note="Of every candidate. They are neither passes nor failures.">
-      <Table label="Errors" kind="listing">
+      <Table label="Errors" kind="errors">
         <tbody>
           {errors.map(({ reason, errors, case_id }, at) => (
             <tr key={at}>
               <td class="figure">
                 <a href={toGrid({ candidate: undefined, status: 'error', case: case_id })}>{count(errors, 'error')}</a>
               </td>
-              <td class="wide">{oneLine(reason)}</td>
+              <td>{oneLine(reason)}</td>
             </tr>
           ))}
         </tbody>

@@ -69,7 +69,11 @@ function Heading({ overview: { listing: run, description, cases, summary } }: { 
       {run.simulated && <p class="notice simulated">{SIMULATED}</p>}
       {run.status === 'incomplete' && (
         <p class="notice">
-          {summary.stop?.message ?? 'This run is incomplete.'} To go on: <code>evalpipe resume {run.id}</code>
+          {summary.stop?.message ?? 'This run is incomplete.'} To go on:{' '}
+          <code>
+            evalpipe resume {run.id}
+            {summary.stop?.cause === 'budget' && ' --budget USD'}
+          </code>
         </p>
       )}
       {snapshot?.sampleNote && (
