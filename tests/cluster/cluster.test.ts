@@ -46,7 +46,7 @@ test('a worker with no checkout runs a detached run from the files that it carri
       dataset: { file: 'cases.csv' },
     },
     'ask.txt': 'From a file: {{question}}',
-    'cases.csv': 'question\nq0\nq1\n',
+    'cases.csv': 'id,question\na,q0\nb,q1\n',
     'hooks/check.ts': "import { WANTED } from './wanted.ts';\nexport default (output: string) => output === WANTED;",
     'hooks/wanted.ts': "export const WANTED = 'ok';",
     'hooks/check.py': 'from wanted import WANTED\ndef get_assert(output):\n    return output == WANTED\n',
@@ -63,6 +63,10 @@ test('a worker with no checkout runs a detached run from the files that it carri
   expect(api.bills.map(({ text }) => text.trim()).sort()).toEqual(['From a file: q0', 'From a file: q1']);
   expect((await colleague.json('report')).data).toEqual(followed.data);
   expect(await colleague.query('SELECT output FROM results')).toEqual([{ output: 'ok' }, { output: 'ok' }]);
+  const viewer = colleague.launch(`view --port ${await freePort()}`);
+  await until(() => viewer.output.stdout.endsWith('\n'));
+  const query = new URLSearchParams({ query: JSON.stringify({ run: data.run_id, case: 'b' }) });
+  expect(await (await fetch(`${viewer.output.stdout.trim()}api/case?${query}`)).text()).toContain('From a file: q1');
   expect(existsSync(laptop.folder)).toBe(false);
   expect(readdirSync(colleague.folder)).toEqual([]);
 });

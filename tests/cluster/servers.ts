@@ -16,9 +16,9 @@ const PARTS = ['master', 'volume', 'filer', 's3'];
 const CREDENTIALS = { accessKeyId: 'dummy-access-key', secretAccessKey: 'dummy-secret-key' };
 
 /** Runs a server in a folder of its own, and tries `probe` until it gets through. */
-async function serve(binary, argsIn, probe, settings = {}) {
+async function serve(binary, argsIn, probe) {
   const folder = mkdtempSync(join(tmpdir(), 'evalpipe-server-'));
-  const env = { PATH: process.env.PATH, HOME: folder, TEMPORAL_VERSION_CHECK_DISABLED: '1', ...settings };
+  const env = { PATH: process.env.PATH, HOME: folder, TEMPORAL_VERSION_CHECK_DISABLED: '1' };
   const child = spawn(binary, argsIn(folder), { cwd: folder, env, stdio: 'ignore' });
   const exited = once(child, 'exit');
   const stop = async () => {
@@ -95,8 +95,7 @@ export async function startS3() {
     await client.send(new CreateBucketCommand({ Bucket: 'evals' })).catch(() => {});
     await client.send(new PutObjectCommand({ Bucket: 'evals', Key: 'ready', Body: 'ready' }));
   };
-  // By default a new bucket's first writes wait some 13 seconds for more volumes.
-  const server = await serve(WEED, argsIn, probe, { WEED_MASTER_VOLUME_GROWTH_COPY_1: '1' });
+  const server = await serve(WEED, argsIn, probe);
   const stop = async () => {
     await server.stop();
     for (const part of PARTS) rmSync(`/tmp/seaweedfs-${part}-grpc-${ports[`${part}.port.grpc`]}.sock`, { force: true });
