@@ -1,15 +1,10 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
+import { writeFiles } from './write-files.ts';
 
-export function writeFiles(folder, files) {
-  for (const [name, content] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, name)), { recursive: true });
-    const isData = typeof content === 'string' || Buffer.isBuffer(content);
-    writeFileSync(join(folder, name), isData ? content : JSON.stringify(content, null, 2));
-  }
-}
+export { writeFiles };
 
 /** A folder that holds `files` until the test ends. An object is written as JSON, which is also YAML. */
 export function folderWith(files = {}) {
