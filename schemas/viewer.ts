@@ -123,7 +123,7 @@ export const labellingSchema = z.strictObject({
 
 export type Labelling = z.infer<typeof labellingSchema>;
 
-export interface Turn {
+interface Turn {
   role: string;
   content: Excerpt;
 }
@@ -157,7 +157,7 @@ export interface Nights extends Pick<Night, 'pipeline' | 'simulated'> {
 }
 
 /** What the page can ask, and what it is told. */
-export interface Questions {
+interface Questions {
   runs: { query: Record<never, never>; answer: { store: string; runs: RunListing[] } };
   run: { query: { run: string }; answer: RunOverview };
   scores: { query: { run: string }; answer: Distribution[] };
