@@ -5,7 +5,7 @@ import { relayTo } from '../tests/cluster/relay.ts';
 import { startS3, startTemporal } from '../tests/cluster/servers.ts';
 import { runTrial, type Trial } from './cluster-trial.ts';
 
-const ROUNDS = 3;
+const ROUNDS = 2;
 
 type Temporal = Awaited<ReturnType<typeof startTemporal>>;
 
@@ -15,11 +15,11 @@ const BENCHMARKS: Record<string, (temporal: Temporal, results?: number) => Promi
     const seconds: number[][] = [[], []];
     for (let round = 0; round < ROUNDS; round++) {
       for (const workers of [1, 2]) {
-        const trial = await runTrial(temporal, { results, workers, concurrency: 16, api: { latencyMs: 1000 } });
+        const trial = await runTrial(temporal, { results, workers, concurrency: 16, api: { latencyMs: 3000 } });
         seconds[workers - 1]?.push(trial.seconds);
       }
     }
-    const [one = 0, two = 0] = seconds.map((times) => times.toSorted((a, b) => a - b)[ROUNDS >> 1]);
+    const [one = 0, two = 0] = seconds.map((times) => times.reduce((sum, time) => sum + time));
     show({ results, seconds, speedUp: one / two });
   },
 

@@ -98,6 +98,7 @@ async function claim({ store, engine, worker }: Session, run: Run): Promise<Run>
     stop: null,
     endedAt: null,
     owner,
+    cluster: worker || engine.isEmbedded ? undefined : engine.address,
     temporalUrl: engine.linkTo(run.id),
   };
   await saveRun(store, claimed);

@@ -47,6 +47,8 @@ export const runSchema = z.object({
   endedAt: z.iso.datetime().nullable(),
   /** The process whose worker serves this run; null on a shared task queue. */
   owner: z.object({ host: z.string(), pid: z.number() }).nullable(),
+  /** The address of the outside cluster whose workers serve it. */
+  cluster: z.string().optional(),
   temporalUrl: z.string().nullable(),
 });
 

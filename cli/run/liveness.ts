@@ -1,6 +1,7 @@
 import { hostname } from 'node:os';
 import { connectEngine, usesCluster } from '../../engine/connect.ts';
 import { EngineState } from '../../engine/state.ts';
+import { InputError } from '../../lib/errors.ts';
 import { isUnderWay } from '../../lib/store/runs.ts';
 import type { Store } from '../../lib/store/store.ts';
 import type { Run } from '../../schemas/run.ts';
@@ -12,6 +13,12 @@ export async function isBeingServed(store: Store, run: Run): Promise<boolean> {
   if (run.owner) {
     const holdsLease = usesCluster() || new EngineState(store.localFolder).users().includes(run.owner.pid);
     return run.owner.host === hostname() && holdsLease;
+  }
+  if (run.cluster && !usesCluster() && process.env.TEMPORAL_ADDRESS !== '') {
+    throw new InputError(
+      `Run ${run.id} is on the Temporal cluster at ${run.cluster}, so set TEMPORAL_ADDRESS to reach it. ` +
+        'If that cluster is gone for good, set it to "" to take the run over here.',
+    );
   }
   const engine = await connectEngine(store, { role: 'run', tell });
   try {

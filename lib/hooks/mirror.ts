@@ -42,6 +42,8 @@ export class Mirror implements HookCopies {
         if (name !== '__pycache__') linkUnlessSaved(join(folder, name), within(root, join(folder, name)));
       }
     }
+    // A worker with no checkout has the packages in its own folder.
+    linkUnlessSaved(join(process.cwd(), 'node_modules'), join(root, 'node_modules'));
     return root;
   }
 }

@@ -40,6 +40,10 @@ test('a worker with no checkout runs a detached run from the files that it carri
     type,
     value: `file://hooks/check.${type.slice(0, 2) === 'py' ? 'py' : 'ts'}`,
   }));
+  const packages = {
+    'node_modules/third-party/package.json': { type: 'module', exports: './index.js' },
+    'node_modules/third-party/index.js': "export const WANTED = 'ok';",
+  };
   const laptop = team.machine({
     'p.yaml': {
       ...pipelineOf(0, { generate: { prompts: { ask: 'file://ask.txt' } }, grade }),
@@ -48,7 +52,8 @@ test('a worker with no checkout runs a detached run from the files that it carri
     'ask.txt': 'From a file: {{question}}',
     'cases.csv': 'id,question\na,q0\nb,q1\n',
     'hooks/check.ts': "import { WANTED } from './wanted.ts';\nexport default (output: string) => output === WANTED;",
-    'hooks/wanted.ts': "export const WANTED = 'ok';",
+    'hooks/wanted.ts': "export { WANTED } from 'third-party';",
+    ...packages,
     'hooks/check.py': 'from wanted import WANTED\ndef get_assert(output):\n    return output == WANTED\n',
     'hooks/wanted.py': "WANTED = 'ok'\n",
   });
@@ -56,7 +61,7 @@ test('a worker with no checkout runs a detached run from the files that it carri
   expect(stderr).toContain('No worker is polling');
   rmSync(laptop.folder, { recursive: true });
 
-  await team.worker();
+  await team.worker('', {}, packages);
   const colleague = team.machine();
   const followed = await colleague.json(`status ${data.run_id} --follow`);
   expect(followed.data.candidates).toMatchObject([{ passed: 2, failed: 0, errors: 0 }]);
@@ -91,12 +96,14 @@ test('a worker that gets SIGTERM keeps the replies in flight, and its successor 
   );
 });
 
-test('a run can be cancelled from another machine', async () => {
+test('a run can be cancelled from another machine, but not behind the back of its cluster', async () => {
   const api = await answering({ latencyMs: 500 });
   const team = teamOn(temporal, { api });
   await team.worker('--concurrency 2');
   const started = team.machine({ 'p.yaml': pipelineOf(200) }).launch('start p.yaml');
   await until(() => api.bills.length > 0);
+  const unaware = await team.machine().run('cancel', { TEMPORAL_ADDRESS: undefined });
+  expect([unaware.code, unaware.stderr]).toEqual([2, expect.stringContaining(temporal.env.TEMPORAL_ADDRESS)]);
   expect((await team.machine().run('cancel')).stdout).toContain('is cancelled');
   expect((await started.ended).code).toBe(3);
   expect(await team.machine().query('SELECT count(*) AS n FROM calls')).toEqual([{ n: api.bills.length }]);

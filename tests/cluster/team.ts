@@ -13,8 +13,8 @@ export function teamOn(temporal, { s3, api } = {}) {
   const machine = (files = {}, more = {}) => project(files, { ...env, XDG_CACHE_HOME: folderWith(), ...more });
 
   /** Only workers have the API key. */
-  async function worker(flags = '', more = {}) {
-    const launched = machine({}, { ...api?.env, ...more }).launch(`worker --log-format json ${flags}`.trim());
+  async function worker(flags = '', more = {}, files = {}) {
+    const launched = machine(files, { ...api?.env, ...more }).launch(`worker --log-format json ${flags}`.trim());
     const events = () =>
       launched.output.stderr
         .split('\n')
