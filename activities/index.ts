@@ -5,6 +5,7 @@ import { generate } from './generate.ts';
 import { grade } from './grade.ts';
 import { judgeTrial, rewrite, takeStock } from './improve.ts';
 import { load } from './load.ts';
+import { sampleNight, sendAlert } from './monitor.ts';
 import { referee } from './race.ts';
 import { select } from './select.ts';
 
@@ -21,6 +22,8 @@ const ACTIVITIES = {
   takeStock,
   rewrite,
   judgeTrial,
+  sampleNight,
+  sendAlert,
 };
 
 /** The activities as a workflow calls them, without their first argument. */

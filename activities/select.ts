@@ -1,6 +1,7 @@
 import { decide } from '../lib/analysis/decide.ts';
 import type { Measures } from '../lib/analysis/measure.ts';
 import { saveSummary } from '../lib/analysis/summary.ts';
+import { closeNight } from '../lib/monitor/close-night.ts';
 import type { Scopes } from '../lib/run/scopes.ts';
 import { keys } from '../lib/store/layout.ts';
 import { readPart, readPlan, readRun } from '../lib/store/runs.ts';
@@ -19,8 +20,9 @@ export function select({ store }: Scopes, runId: string, stop: Stop | null): Pro
     const measures = await readPart<Measures>(store, keys.measures(runId));
     const summary = decide(run, await readPlan(store, runId), measures);
     await saveSummary(store, summary);
+    const night = run.kind === 'monitor' ? (await closeNight(store, summary)).status : undefined;
     await saveRun(store, { ...run, status: summary.status });
     const { decision, status, gate, selected, spent_usd, simulated } = summary;
-    return { decision, status, gate, selected, spent_usd, simulated };
+    return { decision, status, gate, selected, spent_usd, simulated, night };
   });
 }

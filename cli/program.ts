@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import { VERSION } from '../lib/package.ts';
 import { addDecidingCommands } from './groups/deciding.ts';
 import { addOperatingCommands } from './groups/operating.ts';
+import { addProductionCommands } from './groups/production.ts';
 import { addReadingCommands } from './groups/reading.ts';
 import { addRunningCommands } from './groups/running.ts';
 
@@ -15,6 +16,7 @@ export function createProgram(): Command {
   addRunningCommands(program);
   addReadingCommands(program);
   addDecidingCommands(program);
+  addProductionCommands(program);
   addOperatingCommands(program);
   return program;
 }

@@ -94,9 +94,9 @@ const monitorSettingsSchema = z.strictObject({
   sample_rate: rate.positive().optional().describe('The share of the traffic to grade.'),
   min_cases: positiveInteger.optional().describe('The smallest sample, where the traffic allows.'),
   max_cases: positiveInteger.optional().describe('The largest sample.'),
-  nights: positiveInteger.optional().describe('How many recent nights make the baseline.'),
+  nights: positiveInteger.min(7).optional().describe('How many recent nights make the baseline.'),
   min_pass_rate: rate.optional().describe('Alerts below this, whatever the baseline.'),
-  webhook: name.optional().describe('Where to post an alert.'),
+  webhook: name.optional().describe('Where to post an alert: a URL, or $NAME for one in the environment.'),
   group_by: names.optional().describe('Columns that name the kinds of traffic. By default, those under `aggregate`.'),
 });
 

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { NightStatus } from './night.ts';
 import type { Summary } from './summary.ts';
 
 export const FORMAT_VERSION = 1;
@@ -55,4 +56,7 @@ export const runSchema = z.object({
 export type Run = z.infer<typeof runSchema>;
 
 /** The result of the `evaluate` workflow, as Temporal's UI shows it. */
-export type Ending = Pick<Summary, 'decision' | 'status' | 'gate' | 'selected' | 'spent_usd' | 'simulated'>;
+export type Ending = Pick<Summary, 'decision' | 'status' | 'gate' | 'selected' | 'spent_usd' | 'simulated'> & {
+  /** Of a `monitor` run. */
+  night?: NightStatus;
+};

@@ -51,6 +51,7 @@ async function windUp(runId: string, stop: Stop | null): Promise<Ending> {
   showStatus({ stage: 'Aggregating' });
   await stage('Aggregate the results').aggregate(runId);
   const ending = await stage('Select the winner').select(runId, stop);
+  if (ending.night === 'alert' && stop?.cause !== 'cancelled') await stage('Send the alert').sendAlert(runId);
   showStatus({ stage: 'Done', progress: ending.decision });
   // The UI can show a memo after the worker has gone, unlike the current details.
   upsertMemo({ decision: ending.decision });

@@ -1,2 +1,3 @@
 export { evaluate } from './evaluate.ts';
 export { improve } from './improve.ts';
+export { monitor } from './monitor.ts';

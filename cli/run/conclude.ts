@@ -1,3 +1,4 @@
+import { nightOfRun } from '../../lib/monitor/close-night.ts';
 import { FORMATS, formatOfFile, writeReport } from '../../lib/reports/report.ts';
 import { screenOf } from '../../lib/reports/terminal.ts';
 import { readPlan, readRun } from '../../lib/store/runs.ts';
@@ -11,6 +12,10 @@ import { nextSteps } from './next-steps.ts';
 /** Ends a command that ran a pipeline: its report, the files that the pipeline asks for, what to do next, the exit code. */
 export async function conclude(store: Store, summary: Summary, { json }: ReportingOptions): Promise<void> {
   const run = await readRun(store, summary.run_id);
+  if (run.kind === 'monitor' && run.status !== 'running') {
+    const { concludeNight } = await import('./conclude-night.ts');
+    return concludeNight(store, await nightOfRun(store, run.id), { json });
+  }
   await printAll(
     await FORMATS[json ? 'json' : 'table'].render({ store, run, summary, screen: screenOf(process.stdout) }),
   );

@@ -11,12 +11,13 @@ import type { Session } from './session.ts';
 export function cancelOnSignals(
   { worker }: Session,
   handle: WorkflowHandle,
-  { line, usesBatches, howToGoOn }: { line: ProgressLine; usesBatches: boolean; howToGoOn: string },
+  about: { line: ProgressLine; usesBatches: boolean; howToGoOn: string },
 ): () => void {
+  const { line, usesBatches } = about;
   let isCancelling = false;
   const onSignal = (signal: NodeJS.Signals): void => {
     if (isCancelling || (signal === 'SIGTERM' && (usesBatches || !worker))) {
-      line.tellOnce(howToGoOn);
+      line.tellOnce(about.howToGoOn);
       process.exit(EXIT.incomplete);
     }
     isCancelling = true;

@@ -28,6 +28,6 @@ export function fetchOnlyFrom(baseUrl: string): typeof fetch {
     const headers = response.headers as Record<string, string>;
     const isWholeJson = /^application\/json(;|$)/.test(headers['content-type'] ?? '');
     const body = isWholeJson ? await response.body.text() : (Readable.toWeb(response.body) as ReadableStream);
-    return new Response(body, { status: response.statusCode, headers });
+    return new Response(response.statusCode === 204 ? null : body, { status: response.statusCode, headers });
   };
 }

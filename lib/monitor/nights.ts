@@ -1,5 +1,6 @@
 import pLimit from 'p-limit';
 import type { Acceptance, Night, StoredNight } from '../../schemas/night.ts';
+import { InputError } from '../errors.ts';
 import { contentHash } from '../hash.ts';
 import { keys } from '../store/layout.ts';
 import { readJson, type Store, writeJson } from '../store/store.ts';
@@ -27,6 +28,12 @@ export async function listHistories(store: Store): Promise<History[]> {
 /** Oldest first. */
 export function readNights(store: Store, monitored: Monitored): Promise<Night[]> {
   return readFolder(store, folderOf(monitored));
+}
+
+export async function readNight(store: Store, wanted: Monitored & { date: string }): Promise<Night> {
+  const night = (await readNights(store, wanted)).find(({ date }) => date === wanted.date);
+  if (night) return night;
+  throw new InputError(`${store.location} holds no night of ${wanted.pipeline} for ${wanted.date}.`);
 }
 
 /** Replaces any earlier night of the same date. */

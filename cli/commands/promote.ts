@@ -1,0 +1,97 @@
+import { createInterface } from 'node:readline';
+import { shownPath } from '../../lib/datasets/text.ts';
+import { InputError } from '../../lib/errors.ts';
+import { answersIn, readSheet, writeSheet } from '../../lib/monitor/promotion/answer-sheet.ts';
+import { type Destination, loadDestination } from '../../lib/monitor/promotion/destination.ts';
+import { addCases, findOffers, type Offer } from '../../lib/monitor/promotion/offers.ts';
+import { oneLine } from '../../lib/reports/format.ts';
+import { describeVerdict } from '../../lib/reports/night.ts';
+import { SIMULATED } from '../../lib/reports/notes.ts';
+import { screenOf } from '../../lib/reports/terminal.ts';
+import { openStore } from '../../lib/store/open.ts';
+import { findRun, readPlan } from '../../lib/store/runs.ts';
+import { count } from '../../lib/text.ts';
+import type { JsonObject } from '../../schemas/json.ts';
+import type { ReportingOptions } from '../options.ts';
+import { print, printJson, tell, warn } from '../output.ts';
+import { commandFor } from '../run/next-steps.ts';
+
+const MOST_CHARACTERS = 8000;
+
+interface PromoteOptions extends ReportingOptions {
+  output?: string;
+  from?: string;
+  pipeline?: string;
+  into?: string;
+}
+
+export default async function promote(prefix: string | undefined, options: PromoteOptions): Promise<void> {
+  const { output, from, into } = options;
+  const store = await openStore(options.store);
+  const sheet = from === undefined ? undefined : await readSheet(from);
+  const run = await findRun(store, prefix ?? sheet?.[0]?.runId, 'monitor');
+  if (run.kind !== 'monitor')
+    throw new InputError(`Run ${run.id} graded the dataset and not traffic. Name a run that \`evalpipe monitor\` made.`);
+  if (sheet && sheet[0]?.runId !== run.id) throw new InputError(`${from} was written for another run. Leave out ${prefix}.`);
+  if (run.simulated) tell(SIMULATED);
+
+  const destination = await loadDestination(options.pipeline ?? (await readPlan(store, run.id)).file, { into, warn });
+  try {
+    const found = await findOffers(store, run, destination, warn);
+    const { offers, duplicates } = found;
+    let added = 0;
+    if (sheet) added = await addCases(destination, answersIn(sheet, found));
+    else if (offers.length > 0 && output) await writeSheet(output, run.id, offers);
+    else if (offers.length > 0) added = await askEach(offers, destination);
+
+    const dataset = shownPath(destination.file);
+    const left = offers.length - added;
+    if (options.json) return printJson({ run_id: run.id, simulated: run.simulated, dataset, added, left, duplicates: duplicates.length });
+    if (output && offers.length > 0) {
+      print(`Wrote ${count(offers.length, 'failure')} to ${output}.`);
+      tell(`Fill in the blanks, then: ${commandFor('promote', store, run)} --from ${output}`);
+    } else if (offers.length === 0) print(`Run ${run.id} has no new failures to offer.`);
+    else print(`Added ${count(added, 'case')} to ${dataset}.${left > 0 ? ` Left out ${left} with no answer.` : ''}`);
+    if (duplicates.length > 0) tell(`Left out as duplicates: ${count(duplicates.length, 'failure')}.`);
+  } finally {
+    await destination.hooks.close();
+  }
+}
+
+/** Each case is added as soon as it is answered, so stopping half way loses nothing. */
+async function askEach(offers: Offer[], destination: Destination): Promise<number> {
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  const lines = terminal[Symbol.asyncIterator]();
+  let isOpen = true;
+  terminal.once('close', () => {
+    isOpen = false;
+  });
+  const answersTo = async ({ asks }: Offer): Promise<JsonObject | 'skip' | 'stop'> => {
+    const answers: JsonObject = {};
+    for (const column of asks) {
+      terminal.setPrompt(`${oneLine(column)}> `);
+      // Piped answers are still to be read after their end has closed the interface.
+      if (isOpen) terminal.prompt();
+      const { value, done } = await lines.next();
+      if (done || value.trim() === '') return done ? 'stop' : 'skip';
+      answers[column] = value.trim();
+    }
+    return answers;
+  };
+
+  tell('Type the right answer to each failure. An empty line skips it, and Ctrl-D stops.');
+  let added = 0;
+  try {
+    for (const [at, offer] of offers.entries()) {
+      const shown = describeVerdict(offer.sample, screenOf(process.stderr), MOST_CHARACTERS);
+      process.stderr.write(`\n${at + 1} of ${offers.length}: ${shown}\n`);
+      const answers = await answersTo(offer);
+      if (answers === 'stop') break;
+      if (answers !== 'skip') added += await addCases(destination, [{ offer, answers }]);
+    }
+  } finally {
+    terminal.close();
+  }
+  tell('');
+  return added;
+}

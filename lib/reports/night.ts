@@ -1,0 +1,60 @@
+import type { Night } from '../../schemas/night.ts';
+import { asText } from '../json.ts';
+import { describeKind, headlineOf } from '../monitor/describe.ts';
+import type { SampleVerdict } from '../monitor/verdicts.ts';
+import { count, shorten } from '../text.ts';
+import { oneLine, percent } from './format.ts';
+import { SIMULATED } from './notes.ts';
+import { grid, type Screen, wrap } from './terminal.ts';
+
+const BAR_WIDTH = 20;
+const MOST_CHARACTERS = 240;
+
+/** A night for a terminal. `trend` ends with the night itself. */
+export function nightReport(night: Night, trend: Night[], verdicts: SampleVerdict[], screen: Screen): string {
+  const { paint } = screen;
+  const colour = { ok: paint.green, alert: paint.red, warming_up: String, no_data: paint.yellow }[night.status];
+  const sections = [
+    [
+      [paint.bold(oneLine(night.pipeline)), night.date, night.run_id].filter(Boolean).join(' · '),
+      ...(night.simulated ? [paint.yellow(SIMULATED)] : []),
+    ],
+    [paint.bold(colour(wrap(headlineOf(night), screen))), ...night.fell.map((kind) => `  ${describeKind(kind)}`)],
+    trend.length > 1 ? trendRows(trend, screen) : [],
+    ...verdicts.map((verdict) => [describeVerdict(verdict, screen, MOST_CHARACTERS)]),
+    [
+      `Sampled ${night.sampled} of ${count(night.records, 'record')}.${night.skipped > 0 ? ` Skipped ${night.skipped} that could not be used.` : ''}`,
+    ],
+  ];
+  return sections.flatMap((lines) => (lines.length > 0 ? [lines.join('\n')] : [])).join('\n\n');
+}
+
+function trendRows(trend: Night[], screen: Screen): string[] {
+  const rows = trend.map(({ date, passed, failed, pass_rate, baseline, status, accepted }) => [
+    date,
+    `${passed}/${passed + failed}`,
+    percent(pass_rate),
+    '█'.repeat(status === 'no_data' ? 0 : Math.floor((pass_rate ?? 0) * BAR_WIDTH)),
+    percent(baseline?.low ?? null),
+    accepted && status === 'alert' ? 'accepted' : status,
+  ]);
+  return grid([['night', 'passed', 'rate', '', 'alert under', 'status'], ...rows], screen);
+}
+
+/** Each field is cut to `most` characters. */
+export function describeVerdict(
+  { status, origin, vars, output, reason }: SampleVerdict,
+  screen: Screen,
+  most: number,
+): string {
+  const field = (name: string, value: unknown): string =>
+    wrap(`  ${shorten(oneLine(name), 40)}: ${shorten(oneLine(asText(value)), most)}`, screen, 4);
+  return [
+    `${status === 'fail' ? screen.paint.red(status) : screen.paint.green(status)} ${oneLine(origin)}`,
+    ...Object.entries(vars)
+      .slice(0, most / 40)
+      .map(([name, value]) => field(name, value)),
+    field('output', output),
+    field('verdict', reason),
+  ].join('\n');
+}
