@@ -31,8 +31,11 @@ export default async function promote(prefix: string | undefined, options: Promo
   const sheet = from === undefined ? undefined : await readSheet(from);
   const run = await findRun(store, prefix ?? sheet?.[0]?.runId, 'monitor');
   if (run.kind !== 'monitor')
-    throw new InputError(`Run ${run.id} graded the dataset and not traffic. Name a run that \`evalpipe monitor\` made.`);
-  if (sheet && sheet[0]?.runId !== run.id) throw new InputError(`${from} was written for another run. Leave out ${prefix}.`);
+    throw new InputError(
+      `Run ${run.id} graded the dataset and not traffic. Name a run that \`evalpipe monitor\` made.`,
+    );
+  if (sheet && sheet[0]?.runId !== run.id)
+    throw new InputError(`${from} was written for another run. Leave out ${prefix}.`);
   if (run.simulated) tell(SIMULATED);
 
   const destination = await loadDestination(options.pipeline ?? (await readPlan(store, run.id)).file, { into, warn });
@@ -46,7 +49,15 @@ export default async function promote(prefix: string | undefined, options: Promo
 
     const dataset = shownPath(destination.file);
     const left = offers.length - added;
-    if (options.json) return printJson({ run_id: run.id, simulated: run.simulated, dataset, added, left, duplicates: duplicates.length });
+    if (options.json)
+      return printJson({
+        run_id: run.id,
+        simulated: run.simulated,
+        dataset,
+        added,
+        left,
+        duplicates: duplicates.length,
+      });
     if (output && offers.length > 0) {
       print(`Wrote ${count(offers.length, 'failure')} to ${output}.`);
       tell(`Fill in the blanks, then: ${commandFor('promote', store, run)} --from ${output}`);

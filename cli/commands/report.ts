@@ -1,15 +1,18 @@
 import { loadSummary } from '../../lib/analysis/summary.ts';
+import { InputError } from '../../lib/errors.ts';
 import { FORMATS, type FormatName, formatOfFile, writeReport } from '../../lib/reports/report.ts';
 import { screenOf } from '../../lib/reports/terminal.ts';
 import { openStore } from '../../lib/store/open.ts';
 import { findRun } from '../../lib/store/runs.ts';
 import type { ReportingOptions } from '../options.ts';
 import { printAll, tell } from '../output.ts';
+import { findBaseline } from '../run/baseline.ts';
 import { nextSteps } from '../run/next-steps.ts';
 
 interface ReportOptions extends ReportingOptions {
   format?: FormatName;
   output?: string;
+  baseline?: string;
 }
 
 export default async function report(prefix: string | undefined, options: ReportOptions): Promise<void> {
@@ -18,10 +21,13 @@ export default async function report(prefix: string | undefined, options: Report
   const run = await findRun(store, prefix);
   const summary = await loadSummary(store, run);
   const format = options.format ?? (json ? 'json' : (formatOfFile(output ?? '') ?? 'table'));
+  if (options.baseline !== undefined && format !== 'md')
+    throw new InputError('--baseline goes with --format md. In a terminal, use `evalpipe compare`.');
   const rendered = await FORMATS[format].render({
     store,
     run,
     summary,
+    baseline: await findBaseline(store, options.baseline, run.simulated),
     screen: screenOf(output ? undefined : process.stdout),
   });
 

@@ -8,15 +8,17 @@ import { openStore } from '../../lib/store/open.ts';
 import type { Run } from '../../schemas/run.ts';
 import { driveRun } from '../drive.ts';
 import { warn } from '../output.ts';
+import { findBaseline } from '../run/baseline.ts';
 import { conclude } from '../run/conclude.ts';
 import { detach } from '../run/detach.ts';
 import { overridesOf, type RunOptions, settingsOf } from '../run/run-options.ts';
 import { withSession } from '../run/session.ts';
 
-export default async function start(file: string, options: RunOptions): Promise<void> {
+export default async function start(file: string, options: RunOptions & { baseline?: string }): Promise<void> {
   const settings = settingsOf(options);
   const simulated = options.simulate ?? false;
   const store = await openStore(options.store);
+  const baseline = await findBaseline(store, options.baseline, simulated);
   const { plan, cases, hooks } = await loadPipeline(file, { overrides: overridesOf(options), warn });
   try {
     checkRace(settings, plan.gate);
@@ -37,7 +39,7 @@ export default async function start(file: string, options: RunOptions): Promise<
       // The cases are checked while Temporal starts.
       const run = await create();
       const summary = await driveRun(store, run, { session: await opening });
-      await conclude(store, summary, options);
+      await conclude(store, summary, options, baseline);
     });
   } finally {
     await hooks.close();

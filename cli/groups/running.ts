@@ -16,9 +16,11 @@ import {
 export function addRunningCommands(program: Command): void {
   program.commandsGroup('Run:');
 
-  withExamples(program.command('init'), ['evalpipe init', 'evalpipe init evals'])
+  withExamples(program.command('init'), ['evalpipe init', 'evalpipe init evals --ci'])
     .description('write a small working pipeline to start from')
     .argument('[dir]', 'where to write it', '.')
+    .option('--ci', "also write GitHub workflows for it, or for the folder's pipeline.yaml if it has one")
+    .addOption(new Option('--pipeline <file>', 'write only the workflows, for this pipeline').implies({ ci: true }))
     .action(lazily(() => import('../commands/init.ts')));
 
   withExamples(withRunOptions(program.command('check')), ['evalpipe check pipeline.yaml --batch'])
@@ -32,6 +34,16 @@ export function addRunningCommands(program: Command): void {
     'evalpipe start promptfooconfig.yaml --batch --budget 5 --detach',
   ])
     .description('run a pipeline, and print the table and the decision')
+    .addOption(
+      new Option('--comment', 'in GitHub Actions: write the job summary, and comment on the pull request').conflicts(
+        'detach',
+      ),
+    )
+    .addOption(
+      new Option('--baseline <run>', 'say in the comment what changed since this run')
+        .implies({ comment: true })
+        .conflicts('detach'),
+    )
     .action(lazily(() => import('../commands/start.ts')));
 
   withExamples(program.command('resume'), ['evalpipe resume', 'evalpipe resume 20270104 --budget 10'])

@@ -3,14 +3,20 @@ import { FORMATS, formatOfFile, writeReport } from '../../lib/reports/report.ts'
 import { screenOf } from '../../lib/reports/terminal.ts';
 import { readPlan, readRun } from '../../lib/store/runs.ts';
 import type { Store } from '../../lib/store/store.ts';
+import type { Run } from '../../schemas/run.ts';
 import type { Summary } from '../../schemas/summary.ts';
 import { EXIT } from '../exit-codes.ts';
-import type { ReportingOptions } from '../options.ts';
 import { printAll, tell } from '../output.ts';
 import { nextSteps } from './next-steps.ts';
+import type { RunOptions } from './run-options.ts';
 
 /** Ends a command that ran a pipeline: its report, the files that the pipeline asks for, what to do next, the exit code. */
-export async function conclude(store: Store, summary: Summary, { json }: ReportingOptions): Promise<void> {
+export async function conclude(
+  store: Store,
+  summary: Summary,
+  { json, comment }: RunOptions,
+  baseline?: Run,
+): Promise<void> {
   const run = await readRun(store, summary.run_id);
   if (run.kind === 'monitor' && run.status !== 'running') {
     const { concludeNight } = await import('./conclude-night.ts');
@@ -22,6 +28,15 @@ export async function conclude(store: Store, summary: Summary, { json }: Reporti
   for (const step of await nextSteps(store, run, summary)) tell(step);
   process.exitCode = exitCodeOf(summary);
 
+  if (comment) {
+    const { markdownReport } = await import('../../lib/reports/markdown.ts');
+    const { publishReport } = await import('../../lib/github/comment.ts');
+    await publishReport(
+      run.pipeline,
+      await markdownReport({ store, run, summary, baseline, screen: screenOf() }),
+      tell,
+    );
+  }
   for (const path of (await readPlan(store, run.id)).reportFiles) {
     const report = await FORMATS[formatOfFile(path) ?? 'json'].render({ store, run, summary, screen: screenOf() });
     // The run has been paid for, so its exit code stands.

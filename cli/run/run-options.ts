@@ -10,6 +10,7 @@ export interface RunOptions extends ReportingOptions, Overrides {
   concurrency?: number;
   cache?: boolean;
   detach?: boolean;
+  comment?: boolean;
 }
 
 export function settingsOf(options: RunOptions): RunSettings {

@@ -15,7 +15,11 @@ interface Event {
 }
 
 /** Puts a report in the job summary and in the pipeline's one comment. It tells what it did, and never throws: the gate decides the job. */
-export async function publishReport(pipeline: string, markdown: string, tell: (message: string) => void): Promise<void> {
+export async function publishReport(
+  pipeline: string,
+  markdown: string,
+  tell: (message: string) => void,
+): Promise<void> {
   const { GITHUB_STEP_SUMMARY: summaryFile } = process.env;
   if (summaryFile) {
     await appendFile(summaryFile, `${markdown}\n`).catch((error) =>
@@ -27,7 +31,8 @@ export async function publishReport(pipeline: string, markdown: string, tell: (m
 
 async function comment(pipeline: string, markdown: string): Promise<string> {
   const { GITHUB_REPOSITORY: repository, GITHUB_API_URL: url = 'https://api.github.com' } = process.env;
-  if (!repository) throw new Error('--comment works in GitHub Actions. Elsewhere, post what `report --format md` prints.');
+  if (!repository)
+    throw new Error('--comment works in GitHub Actions. Elsewhere, post what `report --format md` prints.');
   const number = await pullRequestNumber();
   if (!number) return 'This job is not for a pull request, so there is no comment to post.';
   const token = process.env.GITHUB_TOKEN || process.env.GH_TOKEN;

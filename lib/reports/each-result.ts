@@ -12,7 +12,9 @@ export async function* eachResult<Row = JsonObject>(
   const database = await openViews(store, [run], ['results', 'cases']);
   try {
     const source = 'results JOIN cases USING (run_id, simulated, case_id)';
-    yield* render(await database.stream<Row>(`SELECT ${columns} FROM ${source} ORDER BY prompt, model, position, repeat`));
+    yield* render(
+      await database.stream<Row>(`SELECT ${columns} FROM ${source} ORDER BY prompt, model, position, repeat`),
+    );
   } finally {
     database.close();
   }

@@ -9,7 +9,10 @@ import type { ReportSource } from './report.ts';
 
 const MOST_OUTPUT = 10_000;
 
-type Result = Pick<ResultRow, 'case_id' | 'prompt' | 'model' | 'repeat' | 'status' | 'reason' | 'output' | 'latency_ms'>;
+type Result = Pick<
+  ResultRow,
+  'case_id' | 'prompt' | 'model' | 'repeat' | 'status' | 'reason' | 'output' | 'latency_ms'
+>;
 
 /** A suite for each candidate and a test for each result. */
 export function junitReport(source: ReportSource): AsyncIterable<string> {
@@ -47,7 +50,8 @@ async function* suites(summary: Summary, chunks: AsyncIterable<Result[]>): Async
 }
 
 function countsOf(candidates: CandidateSummary[]): Record<'tests' | 'failures' | 'errors' | 'skipped', number> {
-  const total = (of: (candidate: CandidateSummary) => number): number => candidates.reduce((sum, one) => sum + of(one), 0);
+  const total = (of: (candidate: CandidateSummary) => number): number =>
+    candidates.reduce((sum, one) => sum + of(one), 0);
   return {
     tests: total(({ passed, failed, errors, ungraded, skipped }) => passed + failed + errors + ungraded + skipped),
     failures: total(({ failed }) => failed),
@@ -65,7 +69,8 @@ function testCase({ case_id, repeat, status, reason, output, latency_ms }: Resul
   const name = repeat > 0 ? `${case_id} (repeat ${repeat + 1})` : case_id;
   const opening = `    <testcase${attributes({ classname, name, time: ((latency_ms ?? 0) / 1000).toFixed(3) })}`;
   if (status === 'pass') return `${opening}/>\n`;
-  if (status !== 'fail' && status !== 'error') return `${opening}><skipped${attributes({ message: status })}/></testcase>\n`;
+  if (status !== 'fail' && status !== 'error')
+    return `${opening}><skipped${attributes({ message: status })}/></testcase>\n`;
   const tag = status === 'fail' ? 'failure' : 'error';
   const detail = [reason, output !== null && `Output:\n${shorten(output, MOST_OUTPUT)}`].filter(Boolean).join('\n\n');
   return `${opening}><${tag}${attributes({ message: shorten(reason ?? '', 300) })}>${xml(detail)}</${tag}></testcase>\n`;

@@ -34,8 +34,10 @@ export async function markdownReport(source: ReportSource): Promise<string> {
     summary.simulated && `> ${SIMULATED}`,
     candidateTable(summary),
     caseTable(await readBrokenCases(source), summary),
-    changes && `#### Against run ${baseline.id}\n\n${describeChanges(changes)}`,
-    ...caveatsOf(summary).map((caveat) => (summary.stop && caveat.endsWith(summary.stop.message) ? code(caveat, 400) : caveat)),
+    changes && `#### Changes from run ${baseline.id} (A) to this one (B)\n\n${describeChanges(changes)}`,
+    ...caveatsOf(summary).map((caveat) =>
+      summary.stop && caveat.endsWith(summary.stop.message) ? code(caveat, 400) : caveat,
+    ),
     `${prose(describeBill(summary))} Costs in the table are at ${summary.tier} prices. Run ${run.id}.`,
   ];
   return `${blocks.filter(Boolean).join('\n\n')}\n`;

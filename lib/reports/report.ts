@@ -33,6 +33,9 @@ export const FORMATS = {
     render: async ({ summary, screen }) => [`${(await import('./table.ts')).summaryTable(summary, screen)}\n`],
   },
   json: { endings: ['.json'], render: async ({ summary }) => [`${JSON.stringify(summary, null, 2)}\n`] },
+  md: { endings: ['.md'], render: async (source) => [await (await import('./markdown.ts')).markdownReport(source)] },
+  csv: { endings: ['.csv'], render: async (source) => (await import('./each-result.ts')).csvReport(source) },
+  junit: { endings: ['.xml'], render: async (source) => (await import('./junit.ts')).junitReport(source) },
   html: { endings: ['.html', '.htm'], render: async (source) => (await import('./html.ts')).htmlReport(source) },
 } satisfies Record<string, Format>;
 

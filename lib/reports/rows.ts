@@ -5,9 +5,9 @@ import { grid, type Screen } from './terminal.ts';
 
 const MOST_TABLE_ROWS = 1000;
 
-interface Rows {
+export interface Rows<Row = JsonObject> {
   columns: string[];
-  chunks: AsyncIterable<JsonObject[]>;
+  chunks: AsyncIterable<Row[]>;
 }
 
 async function* json({ chunks }: Rows): AsyncGenerator<string> {

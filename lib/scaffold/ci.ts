@@ -17,7 +17,8 @@ export function repositoryOf(folder: string): string | undefined {
 export function workflowSetting(root: string, file: string, written: unknown): WorkflowSetting {
   const fromRoot = (path: string): string => relative(root, resolve(dirname(file), path)).replaceAll(sep, '/');
   const pipeline = fromRoot(resolve(file));
-  if (pipeline.startsWith('../')) throw new InputError(`${file} is outside ${root}, where a workflow could not reach it.`);
+  if (pipeline.startsWith('../'))
+    throw new InputError(`${file} is outside ${root}, where a workflow could not reach it.`);
   if (pipeline.includes('${{')) throw new InputError(`GitHub would read part of ${file} as an expression. Rename it.`);
 
   const { name, dataset, monitor: _monitor, simulate: _simulate, ...rest } = isObject(written) ? written : {};
@@ -32,6 +33,8 @@ export function workflowSetting(root: string, file: string, written: unknown): W
   return {
     name: typeof name === 'string' ? name : parse(file).name,
     pipeline,
-    watched: [...new Set(watched)].filter((path) => !path.startsWith('../')).map((path) => path.replace(/[?+![\]]/g, '\\$&')),
+    watched: [...new Set(watched)]
+      .filter((path) => !path.startsWith('../'))
+      .map((path) => path.replace(/[?+![\]]/g, '\\$&')),
   };
 }

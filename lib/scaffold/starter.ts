@@ -25,8 +25,14 @@ select:
 
 smoke: { cases: 3, prompts: [strict], models: [claude-haiku-5-5] }
 
+monitor: # \`evalpipe monitor\` grades a sample of each day's log, which has the columns ticket and output
+  traffic: logs/{date}.jsonl
+  grade:
+    - { type: llm-rubric, inputs: [ticket], value: Names the one team that should handle the ticket. }
+
 # Replies for --simulate only. Delete this when the pipeline is your own.
 simulate:
+  - { contains: Names the one team, reply: { explanation: The team fits., cannot_tell: false, pass: true } }
   - { lacks: one word, reply: The support team should look at this. }
   - { contains: charged, reply: billing }
   - { contains: parcel, reply: shipping }

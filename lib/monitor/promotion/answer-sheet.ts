@@ -56,7 +56,9 @@ export async function readSheet(path: string): Promise<SheetRow[]> {
   for await (const { fields, origin } of readDataset(path, { expectedColumns: [SAMPLE] })) {
     const [, runId, tag] = /^([\w-]+)\/(\w+)$/.exec(asText(fields[SAMPLE])) ?? [];
     if (!runId || !tag)
-      throw new InputError(`${origin}: ${SAMPLE} is missing or changed. Fill in a file that \`promote --output\` wrote.`);
+      throw new InputError(
+        `${origin}: ${SAMPLE} is missing or changed. Fill in a file that \`promote --output\` wrote.`,
+      );
     if (runId !== (rows[0]?.runId ?? runId))
       throw new InputError(`${origin}: this row is from another run than the first. Keep a file for each run.`);
     rows.push({ runId, tag, fields, origin });
@@ -70,7 +72,10 @@ export function answersIn(rows: SheetRow[], { offers, duplicates }: Offers): Ans
   return rows.flatMap(({ tag, fields, origin }) => {
     const offer = offers.find(({ sample }) => tagOf(sample.case_id) === tag);
     if (!offer && duplicates.map(tagOf).includes(tag)) return [];
-    if (!offer) throw new InputError(`${origin}: the run has no such failure to offer. Write the file again with \`promote --output\`.`);
+    if (!offer)
+      throw new InputError(
+        `${origin}: the run has no such failure to offer. Write the file again with \`promote --output\`.`,
+      );
     const isStarted = offer.asks.some((column) => isAnswered(column, fields));
     return isStarted ? [{ offer: { ...offer, sample: { ...offer.sample, origin } }, answers: fields }] : [];
   });

@@ -59,7 +59,9 @@ export function loadDestination(
     const keyOf = async (item: DraftCase): Promise<string> => {
       const bare = { ...item, id: '', graders: [], skipsSharedGraders: true, prompts: undefined, models: undefined };
       const { prompts, output, vars } = await builder.build(bare);
-      const inputs = Object.entries(vars).filter(([name, value]) => name !== 'id' && !builder.isAnswer(name) && value !== '');
+      const inputs = Object.entries(vars).filter(
+        ([name, value]) => name !== 'id' && !builder.isAnswer(name) && value !== '',
+      );
       return contentHash([prompts, asText(output), goesByVariables && asTexts(inputs)]);
     };
     return {
@@ -67,7 +69,9 @@ export function loadDestination(
       builder,
       groupBy: plan.groupBy,
       holdsOutputs: draft.models.length === 0,
-      hasCodeGraders: draft.graders.some(({ value }) => isObject(value) && /javascript|python/.test(String(value.type))),
+      hasCodeGraders: draft.graders.some(
+        ({ value }) => isObject(value) && /javascript|python/.test(String(value.type)),
+      ),
       survey: () => survey(draft, builder, keyOf),
       keyOf,
     };
@@ -101,5 +105,10 @@ async function survey(draft: Draft, builder: CaseBuilder, keyOf: Destination['ke
     }
   }
   const columns = [...counts.keys()];
-  return { keys, columns: new Set(columns), fullColumns: new Set(columns.filter((name) => counts.get(name) === cases)), typedColumns };
+  return {
+    keys,
+    columns: new Set(columns),
+    fullColumns: new Set(columns.filter((name) => counts.get(name) === cases)),
+    typedColumns,
+  };
 }

@@ -79,7 +79,9 @@ async function offerOf(sample: SampleVerdict, run: Run, destination: Destination
 function caseOf(fields: JsonObject, origin: string, { holdsOutputs }: Destination): DraftCase {
   const record = { fields, origin, folder: '', isTabular: false };
   if (isTest(record))
-    throw new InputError(`${origin}: its fields would be read back as a promptfoo test, and not as data. Rename \`vars\` or \`assert\`.`);
+    throw new InputError(
+      `${origin}: its fields would be read back as a promptfoo test, and not as data. Rename \`vars\` or \`assert\`.`,
+    );
   const item = flatCase(record);
   const { output, ...vars } = item.vars;
   return holdsOutputs ? { ...item, vars, output } : item;
@@ -97,7 +99,8 @@ export async function addCases(destination: Destination, answered: Answered[]): 
   for (const { offer, answers } of answered) {
     const { origin } = offer.sample;
     const missing = offer.asks.filter((column) => !isAnswered(column, answers));
-    if (missing.length > 0) throw new InputError(`${origin}: no answer for ${missing.join(', ')}. Give all of its answers, or none.`);
+    if (missing.length > 0)
+      throw new InputError(`${origin}: no answer for ${missing.join(', ')}. Give all of its answers, or none.`);
     if (survey.keys.has(offer.key)) continue;
     survey.keys.add(offer.key);
 
