@@ -19,7 +19,7 @@ import { checkPipeline, datasetFiles, readCommon } from './native.ts';
 import { below, errorAt, itemsOf, type Written } from './place.ts';
 import { planOf } from './plan.ts';
 
-interface TrafficRecord {
+export interface TrafficRecord {
   fields: JsonObject;
   /** Such as `logs/2027-01-03.jsonl:12`. */
   origin: string;

@@ -6,11 +6,12 @@ import { shownPath } from '../../datasets/text.ts';
 import { InputError } from '../../errors.ts';
 import { contentHash } from '../../hash.ts';
 import type { HookPool } from '../../hooks/pool.ts';
+import { isHookFile } from '../../hooks/reference.ts';
 import { asText, isObject } from '../../json.ts';
 import { type CaseBuilder, caseBuilder } from '../../pipeline/case-builder.ts';
 import { readConfigFile } from '../../pipeline/config-file.ts';
 import type { Draft, DraftCase } from '../../pipeline/draft.ts';
-import { namesCode, pathOf } from '../../pipeline/files.ts';
+import { pathOf } from '../../pipeline/files.ts';
 import { type LoadOptions, withLoading } from '../../pipeline/loading.ts';
 import { checkPipeline, datasetFiles, readNative } from '../../pipeline/native.ts';
 import { planOf } from '../../pipeline/plan.ts';
@@ -48,7 +49,7 @@ export function loadDestination(
     const draft = await readNative(pipeline, loading);
     const plan = await planOf(draft, loading);
     const builder = await caseBuilder(draft, plan, loading);
-    const references = datasetFiles(pipeline).filter(({ value }) => !namesCode(value));
+    const references = datasetFiles(pipeline).filter(({ value }) => !isHookFile(value));
     const files = await Promise.all(references.map(({ value }) => matchingFiles(pathOf(value, loading.folder))));
     const file = pickFile(files.flat(), into, loading.file);
     // With no records, this only checks that the format can be added to.
