@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Client } from '@temporalio/client';
 import {
   DefaultLogger,
@@ -26,7 +27,7 @@ export interface Connected {
 let isInstalled = false;
 
 /** One connection serves both the client and the worker. */
-export async function connectTo(
+async function connectTo(
   options: NativeConnectionOptions,
   namespace: string,
   telemetry: Telemetry = {},
@@ -35,6 +36,17 @@ export async function connectTo(
   isInstalled = true;
   const connection = await NativeConnection.connect(options);
   return { connection, client: new Client({ connection, namespace }) };
+}
+
+/** On a busy machine the server's port is open for a while before it takes calls. */
+export async function connectToEmbedded(address: string, telemetry?: Telemetry): Promise<Connected> {
+  for (const deadline = Date.now() + CHECK_MS; ; await sleep(50)) {
+    try {
+      return await connectTo({ address }, 'default', telemetry);
+    } catch (error) {
+      if (Date.now() > deadline || !/not healthy yet/.test(messageOf(error))) throw error;
+    }
+  }
 }
 
 /** Reads the namespace once, so that a wrong setting is found before a run is submitted. */

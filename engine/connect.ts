@@ -46,11 +46,11 @@ async function joinCluster(cluster: Cluster, { telemetry }: EngineOptions): Prom
 async function joinEmbedded(store: Store, { role, tell, telemetry }: EngineOptions): Promise<Engine> {
   // Loading the SDK takes about as long as starting the server, so the two go side by side.
   const starting = holdEmbeddedServer(store.localFolder, role, tell);
-  const [server, { connectTo, keepHistories }] = await Promise.all([
+  const [server, { connectToEmbedded, keepHistories }] = await Promise.all([
     starting,
     afterSpawn(starting).then(() => import('./client.ts')),
   ]);
-  const { connection, client } = await connectTo({ address: server.address }, 'default', telemetry);
+  const { connection, client } = await connectToEmbedded(server.address, telemetry);
   await keepHistories(client);
   return {
     connection,

@@ -33,7 +33,7 @@ export async function ensureServer(state: EngineState, binary: () => Promise<str
   const started = (await tryStart(state, await binary(), last)) ?? (await tryStart(state, await binary()));
   if (started) return started;
 
-  // The database holds nothing that the store lacks, so a damaged one is not worth keeping.
+  // A damaged database is not worth keeping: but for schedules, it holds nothing that the store lacks.
   deleteDatabase(state);
   const fresh = await tryStart(state, await binary());
   if (fresh) return fresh;

@@ -102,7 +102,7 @@ ${setting.watched.map((path) => `      - ${JSON.stringify(path)}`).join('\n')}
         timeout-minutes: 340 # leaves time to save the store before the job's six hours are up
         env:
           ${KEY}
-      - run: npx --no -- evalpipe down && npx --no -- evalpipe prune --older-than 14d
+      - run: npx --no -- evalpipe prune --older-than 14d
         if: always()`;
   return `${opening('full', setting, triggers)}
 concurrency: ${group}-${value('github.ref')}

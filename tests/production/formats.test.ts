@@ -52,9 +52,7 @@ test('no text leaves its cell, its code span or its code block', () => {
         .map(tableRow)
         .join('\n');
       const [cell, sentence, last] = marked.lexer(table)[0].rows[0];
-      expect(cell.tokens.map(({ type }) => type)).toEqual(
-        text.replace(/[\n ]/g, '') === '' && !/\r(?!\n)/.test(text) ? [] : ['codespan'],
-      );
+      expect(cell.tokens.map(({ type }) => type)).toEqual(/^(\r?\n| )*$/.test(text) ? [] : ['codespan']);
       expect(sentence.tokens.filter(({ type }) => type !== 'text' && type !== 'escape')).toEqual([]);
       expect(last.text).toBe('end');
       expect(table).not.toMatch(/@a|<!--/);

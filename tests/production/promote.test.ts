@@ -103,8 +103,13 @@ test('a pipeline that would paste traffic into code takes no promoted case', asy
   expect(app.read('cases.jsonl')).toBe(dataset);
 });
 
-test('traffic that would be read back as a promptfoo test is not offered', async () => {
-  const app = await afterNight([{ question: 'new', vars: { question: 'file://secret.txt' } }], { 'cases.jsonl': '' });
-  expect((await app.answer('a')).stderr).toContain('cannot become a case');
-  expect(app.read('cases.jsonl')).toBe('');
+test('traffic shaped like a promptfoo test is still only data', async () => {
+  const record = {
+    question: 'new',
+    vars: { question: 'file://secret.txt' },
+    assert: [{ type: 'equals', value: 'no' }],
+  };
+  const app = await afterNight([record], { 'cases.jsonl': '' });
+  await app.answer('new');
+  expect((await app.json('start p.yaml')).data.candidates).toMatchObject([{ passed: 1, failed: 0 }]);
 });

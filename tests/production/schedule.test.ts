@@ -1,10 +1,12 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { Client, Connection } from '@temporalio/client';
 import { expect, onTestFinished, test } from 'vitest';
 import { addDays, dayBefore } from '../../lib/monitor/dates.ts';
 import { readNights } from '../../lib/monitor/nights.ts';
 import { isAlive } from '../../lib/processes.ts';
 import { FolderStore } from '../../lib/store/folder-store.ts';
+import { readJson } from '../../lib/store/store.ts';
 import { pipelineOf, project, simulator, until } from '../support/cli.ts';
 import { jsonl, verdict } from './support.ts';
 
@@ -17,6 +19,16 @@ async function scheduled() {
     ...app,
     nights: () => readNights(store, { pipeline: 'test', simulated: false }),
     log: (date) => app.write({ [`logs/${date}.jsonl`]: jsonl([{ output: date }]) }),
+    async completedDueTimes() {
+      const { port } = await readJson(store, 'engine/server.json');
+      const connection = await Connection.connect({ address: `127.0.0.1:${port}` });
+      const times = [];
+      for await (const { status, searchAttributes } of new Client({ connection }).workflow.list()) {
+        if (status.name === 'COMPLETED') times.push(...(searchAttributes.TemporalScheduledStartTime ?? []));
+      }
+      await Promise.all([connection.close(), sleep(200)]);
+      return times;
+    },
     async up() {
       expect((await app.run('up')).code).toBe(0);
       const [lease] = (await store.children('engine/leases')).filter((name) => name.endsWith('.worker'));
@@ -29,7 +41,7 @@ async function scheduled() {
 test('a schedule fires, catches up on what it missed while Temporal was down, pauses, and is removed', async () => {
   const app = await scheduled();
   for (const days of [0, 1]) app.log(addDays(dayBefore(new Date()), days));
-  const created = await app.json(['schedule', 'p.yaml', '--cron', '@every 2s']);
+  const created = await app.json(['schedule', 'p.yaml', '--cron', '@every 5s']);
   expect(created.stderr).toContain('until `evalpipe up`');
   await app.up();
   await until(async () => (await app.nights()).length > 0, 'the first night');
@@ -37,14 +49,11 @@ test('a schedule fires, catches up on what it missed while Temporal was down, pa
 
   await app.run('down');
   const downAt = Date.now();
-  await sleep(4500);
+  await sleep(6000);
+  const upAt = Date.now();
   await app.up();
-  const missed = async () => {
-    const runs = await app.query(`SELECT count(*) AS runs FROM runs WHERE epoch_ms(started_at) > ${downAt}`);
-    // One run for each two seconds since then can only be reached by making up for those that were missed.
-    return runs[0].runs >= Math.floor((Date.now() - downAt) / 2000);
-  };
-  await until(missed, 'the missed nights');
+  const wasMissed = (dueAt) => dueAt > downAt && dueAt < upAt;
+  await until(async () => (await app.completedDueTimes()).some(wasMissed), 'a night that was due while it was down');
 
   expect((await app.json('schedule p.yaml --pause')).data).toMatchObject({ paused: true, next_at: null });
   expect((await app.json('schedule p.yaml --at 3:30 --time-zone Asia/Tokyo')).data).toMatchObject({

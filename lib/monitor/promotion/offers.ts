@@ -4,7 +4,6 @@ import { appendRecords } from '../../datasets/append.ts';
 import { InputError } from '../../errors.ts';
 import { asText, parseJson } from '../../json.ts';
 import type { DraftCase } from '../../pipeline/draft.ts';
-import { isTest } from '../../pipeline/promptfoo/test-case.ts';
 import { flatCase } from '../../pipeline/records.ts';
 import type { Store } from '../../store/store.ts';
 import { readVerdicts, type SampleVerdict } from '../verdicts.ts';
@@ -77,12 +76,7 @@ async function offerOf(sample: SampleVerdict, run: Run, destination: Destination
 
 /** The case that the loader will make of a row. */
 function caseOf(fields: JsonObject, origin: string, { holdsOutputs }: Destination): DraftCase {
-  const record = { fields, origin, folder: '', isTabular: false };
-  if (isTest(record))
-    throw new InputError(
-      `${origin}: its fields would be read back as a promptfoo test, and not as data. Rename \`vars\` or \`assert\`.`,
-    );
-  const item = flatCase(record);
+  const item = flatCase({ fields, origin, folder: '', isTabular: false });
   const { output, ...vars } = item.vars;
   return holdsOutputs ? { ...item, vars, output } : item;
 }
