@@ -44,7 +44,7 @@ export async function conclude(
   }
 }
 
-export function exitCodeOf({ status, gate }: Summary): number {
+function exitCodeOf({ status, gate }: Summary): number {
   if (status === 'incomplete') return EXIT.incomplete;
   return gate === 'missed' ? EXIT.gateMissed : EXIT.ok;
 }

@@ -67,7 +67,7 @@ export function openNight(
       }
 
       const judges = new Set(cases.flatMap(({ graders }) => judgeModelsOf(graders)));
-      checkMeans([...judges], { simulated, prices: plan.prices, budgetUsd: settings.budgetUsd, callsFromHere: true });
+      checkMeans([...judges], { simulated, prices: plan.prices, ...settings, callsFromHere: true });
       const beforeSaving = async (runId: string): Promise<void> => {
         await saveHookFiles(store, runId, hooks);
         await writeJson(store, keys.sampledNight(runId), night);
