@@ -58,7 +58,7 @@ export default async function improve(prefix: string | undefined, options: Impro
   const candidate = await chooseCandidate(store, source, sourcePlan, options.candidate);
   const plan = planFor(sourcePlan, candidate);
   const { budget: budgetUsd = null, concurrency = null } = options;
-  const means = { simulated, prices: plan.prices, budgetUsd, callsFromHere: !usesCluster() };
+  const means = { simulated, prices: plan.prices, budgetUsd, batch: false, callsFromHere: !usesCluster() };
   checkMeans([...modelIdsOf(plan), rewriter], means);
   await checkFolder(options.output);
 

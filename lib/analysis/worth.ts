@@ -18,7 +18,7 @@ function costPerResult({ cost_usd: costUsd, passed, failed, ungraded }: Candidat
 export function cheapestMiss(summary: Summary, among?: Partial<Candidate>): CandidateSummary | undefined {
   const winner = selectedOf(summary);
   const misses = summary.candidates
-    .filter(({ standing, failed }) => failed > 0 && (standing === 'below' || standing === 'stopped'))
+    .filter(({ standing, early_stop }) => standing === 'below' || early_stop?.cause === 'failures')
     .filter((candidate) => isAmong(candidate, among))
     .filter((candidate) => !winner || costPerResult(candidate) < costPerResult(winner))
     .toSorted((a, b) => costPerResult(a) - costPerResult(b));

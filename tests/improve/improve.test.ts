@@ -109,13 +109,18 @@ test('unusable rewrites are never run, and are not held against the model', asyn
 
 test('one budget covers the baseline, the rewriter and every trial', async () => {
   const { api, json } = await afterStart(['Think. {{question}}', 'FIX {{question}}']);
-  for (const budget of [0.01, 0.015, 0.03]) {
-    api.bills.length = 0;
-    const { code, data } = await json(`improve --budget ${budget} --rewriter claude-sonnet-5-6`);
-    expect(billOf(api.bills)).toBeLessThanOrEqual(budget);
-    expect(data.spent_usd).toBeCloseTo(billOf(api.bills), 9);
-    console.log(budget, code, data.outcome, data.stop, data.spent_usd, verdictsOf(data), api.bills.length);
-  }
+  // Enough for the baseline's second repeat, one rewrite and its trial.
+  const { code, data } = await json('improve --budget 0.025 --rewriter claude-sonnet-5-6');
+  expect({ code, cause: data.stop?.cause }).toEqual({ code: 3, cause: 'budget' });
+  expect(verdictsOf(data)).toEqual(['no-better']);
+  expect(billOf(api.bills)).toBeLessThanOrEqual(0.025);
+  expect(data.spent_usd).toBeCloseTo(billOf(api.bills), 9);
+
+  // The baseline is free now, and this would pay for a trial, but not for so dear a rewriter.
+  api.bills.length = 0;
+  const dear = await json('improve --budget 0.011 --rewriter claude-fable-5-2');
+  expect(dear.data).toMatchObject({ stop: { cause: 'budget' }, attempts: [], spent_usd: 0 });
+  expect(api.bills).toEqual([]);
 });
 
 test('Ctrl-C ends with what has been found, and the same command then buys nothing twice', async () => {

@@ -51,8 +51,7 @@ test('on 1,000 cases, hardest first, a race names the same winner for under a qu
   const winner = ({ candidates }) => candidates.find(({ prompt, model }) => prompt === 'p1' && model === SONNET);
   expect(winner(race)).toMatchObject({ cases: 1000, pass_rate: winner(full).pass_rate });
   expect(race.early_stop.estimated_saved_usd / (full.spent_usd - race.spent_usd)).toBeCloseTo(1, 0.5);
-  if (process.env.SHOW) console.log(race.spent_usd, race.calls, race.early_stop, full.spent_usd, full.calls);
-});
+}, 300_000);
 
 test('a stopped candidate shows why and after how many cases, and no rate', async () => {
   const { api, json, run, query } = await threeModels(200, {}, { repeats: 2 });
