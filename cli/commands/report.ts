@@ -21,8 +21,8 @@ export default async function report(prefix: string | undefined, options: Report
   const run = await findRun(store, prefix);
   const summary = await loadSummary(store, run);
   const format = options.format ?? (json ? 'json' : (formatOfFile(output ?? '') ?? 'table'));
-  if (options.baseline !== undefined && format !== 'md')
-    throw new InputError('--baseline goes with --format md. In a terminal, use `evalpipe compare`.');
+  if (options.baseline !== undefined && format !== 'md' && format !== 'html')
+    throw new InputError('--baseline goes with --format md or html. In a terminal, use `evalpipe compare`.');
   const rendered = await FORMATS[format].render({
     store,
     run,

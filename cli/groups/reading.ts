@@ -18,7 +18,7 @@ export function addReadingCommands(program: Command): void {
     .addArgument(runArgument())
     .addOption(new Option('--format <format>', 'default: by the ending of --output, or table').choices(FORMAT_NAMES))
     .option('--output <file>', 'write it here')
-    .option('--baseline <run>', 'with --format md: say what changed since this run')
+    .option('--baseline <run>', 'with --format md or html: say what changed since this run')
     .addOption(jsonOption().conflicts('format'))
     .addOption(storeOption())
     .action(lazily(() => import('../commands/report.ts')));

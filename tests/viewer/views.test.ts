@@ -99,7 +99,7 @@ browserTest('a result can be reached, read and labelled by keyboard, and calibra
 });
 
 browserTest('two candidates, or two runs, are compared with their outputs side by side', async () => {
-  const { page, json, write, runId } = await tabOf('compare');
+  const { page, json, write, runId, ...copy } = await tabOf('compare');
   await shownCases(page).toEqual(idsOf(5));
   await textOf(page.locator('.grid tbody tr')).toMatch(/pass.*right.*fail.*Quite wrong/s);
   await textOf(page.locator('.diff')).toMatch(/-Plain <\{\{question}}>\s+\+Careful/);
@@ -114,10 +114,13 @@ browserTest('two candidates, or two runs, are compared with their outputs side b
   await page.getByRole('link', { name: later }).click();
   await page.getByRole('link', { name: 'Compare' }).click();
   await page.getByLabel('A is from').selectOption(runId);
-  await textOf(page.getByLabel('The conclusion')).toContain(expected.conclusion);
-  await shownCases(page).toEqual(expected.fixed);
-  await page.locator('a.cell').first().click();
-  await textOf(page.getByRole('dialog').getByLabel('Output')).toContain('right, you fool');
+  const report = await openTab(`${await exported(copy, `--baseline ${runId}`)}#/runs/${later}/compare`);
+  for (const tab of [page, report]) {
+    await textOf(tab.getByLabel('The conclusion')).toContain(expected.conclusion);
+    await shownCases(tab).toEqual(expected.fixed);
+    await tab.locator('a.cell').first().click();
+    await textOf(tab.getByRole('dialog').getByLabel('Output')).toContain('right, you fool');
+  }
 });
 
 browserTest('drift shows the nights, the band and what fell on an alert', async () => {

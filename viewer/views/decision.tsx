@@ -14,14 +14,21 @@ import { Scores } from './scores.tsx';
 import type { TabProps } from './tab.ts';
 
 export function Decision(props: TabProps): VNode {
-  const { summary } = props.overview;
+  const { summary, listing } = props.overview;
   const [verdict = '', ...rest] = summary.decision.split(/(?<=\.) (?=[A-Z\d])/);
   return (
     <>
       <section class={`card verdict is-${summary.gate}`} aria-label="The decision">
-        <p>
-          <strong>{verdict}</strong> <Message text={rest.join(' ')} />
-        </p>
+        {listing.kind === 'monitor' && listing.leader ? (
+          <p>
+            <strong>{percent(listing.leader.pass_rate)} of this sample of traffic passed.</strong>{' '}
+            <a href={link(['drift'])}>See it against the nights before.</a>
+          </p>
+        ) : (
+          <p>
+            <strong>{verdict}</strong> <Message text={rest.join(' ')} />
+          </p>
+        )}
         <p class="muted">{[...caveatsOf(summary), describeBill(summary)].join(' ')}</p>
       </section>
       <Card

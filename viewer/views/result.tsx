@@ -46,7 +46,11 @@ export function Result({ item, result, prompt, children }: ResultProps): VNode {
             {result.grades.length === 0 && <p class="muted">{(result.output && result.reason) ?? 'None.'}</p>}
             <ul class="grades">
               {result.grades.map((grade) => (
-                <Grade key={grade.grader} grade={grade} />
+                <Grade
+                  key={grade.grader}
+                  grade={grade}
+                  whole={result.grades.find(({ grader }) => grader === grade.parent)}
+                />
               ))}
             </ul>
           </section>
@@ -85,7 +89,8 @@ function Folded({ name, excerpt, isOpen }: { name: string; excerpt: Excerpt; isO
   );
 }
 
-function Grade({ grade }: { grade: GradeDetail }): VNode {
+/** A judge explains all of its criteria at once, so a part does not repeat what the `whole` has said. */
+function Grade({ grade, whole }: { grade: GradeDetail; whole: GradeDetail | undefined }): VNode {
   const { grader, parent, judged, status, scale, reason, expected } = grade;
   return (
     <li class={parent === null ? undefined : 'part'}>
@@ -98,7 +103,7 @@ function Grade({ grade }: { grade: GradeDetail }): VNode {
         </span>
         <Badge status={status} />
       </div>
-      {reason.length > 0 && <Verbatim excerpt={reason} kind="prose" />}
+      {!(whole?.reason.text ?? '').includes(reason.text) && <Verbatim excerpt={reason} kind="prose" />}
       {expected && (
         <Folded
           name="expected"

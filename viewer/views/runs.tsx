@@ -41,25 +41,26 @@ export function RunsPage({ route }: { route: Route }): VNode {
   );
 }
 
-/** Simulated runs share no history with real ones. */
+/** Simulated runs share no history with real ones, and nightly runs would crowd out the others. */
 function byPipeline(runs: RunListing[]): [key: string, runs: RunListing[]][] {
   const groups = new Map<string, RunListing[]>();
   for (const run of runs) {
-    const key = `${run.simulated} ${run.pipeline}`;
+    const key = `${run.simulated} ${run.kind === 'monitor'} ${run.pipeline}`;
     groups.set(key, [...(groups.get(key) ?? []), run]);
   }
   return [...groups];
 }
 
 function Pipeline({ runs, showsAll }: { runs: RunListing[]; showsAll: boolean }): VNode {
-  const { pipeline, simulated } = runs[0] as RunListing;
+  const { pipeline, simulated, kind } = runs[0] as RunListing;
   const full = runs.filter(({ kind, smoke, status }) => kind === 'start' && !smoke && status === 'complete');
   const shown = runs.filter(({ status }, at) => showsAll || at < RECENT_RUNS || status === 'running');
   return (
     <Card
       title={
         <>
-          {pipeline} <Simulated when={simulated} />
+          {pipeline}
+          {kind === 'monitor' && ', nightly'} <Simulated when={simulated} />
         </>
       }
       aside={shown.length < runs.length && <a href={link([], { pipeline })}>All {count(runs.length, 'run')}</a>}
