@@ -10,7 +10,7 @@ import { builtFile } from '../lib/package.ts';
 const PIPELINE = { monitor: { grade: [{ type: 'is-json' }] } };
 const REPORT_USAGE = `data:text/javascript,process.on('exit', () => console.error(JSON.stringify(process.resourceUsage())))`;
 
-const sizes = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [50_000, 1_000_000, 3_000_000];
+const sizes = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [50_000, 1_000_000, 5_000_000];
 const folder = mkdtempSync(join(tmpdir(), 'evalpipe-bench-'));
 writeFileSync(join(folder, 'pipeline.yaml'), JSON.stringify(PIPELINE));
 

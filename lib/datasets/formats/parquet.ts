@@ -18,6 +18,8 @@ async function* read({ file, expectedColumns }: Source): AsyncGenerator<Entry[]>
   // DuckDB takes every path for a glob.
   const path = file.replace(/[*?[]/g, '[$&]');
   try {
+    // The rows are read once and slowly, so reading ahead or keeping them would only fill the memory.
+    await database.rows('SET threads = 1; SET enable_external_file_cache = false');
     const described = await database.rows<{ column_name: string }>(`DESCRIBE FROM ${TABLE}`, { path });
     const written = described.map((column) => column.column_name);
     const names = nameColumns(written, expectedColumns, shownPath(file));
