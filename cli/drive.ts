@@ -16,7 +16,7 @@ import { ProgressLine } from './run/progress-line.ts';
 import { openSession, type Session } from './run/session.ts';
 import { cancelOnSignals } from './run/signals.ts';
 
-const REDRAW_MS = 100;
+const REDRAW_MS = process.stderr.isTTY ? 100 : 1000;
 
 export interface DriveOptions {
   /** One that is open already. It is left open. */

@@ -7,6 +7,7 @@ import {
   JsonDuckDBValueConverter,
 } from '@duckdb/node-api';
 import type { Json } from '../schemas/json.ts';
+import { messageOf } from './errors.ts';
 
 export type Parameters = Record<string, DuckDBValue>;
 
@@ -31,7 +32,7 @@ export class Database {
 
   /** Values go in `parameters`, as `$name`, and never into the SQL. */
   async rows<Row>(sql: string, parameters?: Parameters): Promise<Row[]> {
-    const reader = await this.connection.runAndReadAll(sql, parameters);
+    const reader = await despiteRewrites(() => this.connection.runAndReadAll(sql, parameters));
     return reader.convertRowObjects(toJson) as Row[];
   }
 
@@ -40,7 +41,7 @@ export class Database {
     sql: string,
     parameters?: Parameters,
   ): Promise<{ columns: string[]; chunks: AsyncIterable<Row[]> }> {
-    const result = await this.connection.stream(sql, parameters);
+    const result = await despiteRewrites(() => this.connection.stream(sql, parameters));
     const chunks = result.yieldConvertedRowObjects(toJson) as AsyncIterable<Row[]>;
     return { columns: result.deduplicatedColumnNames(), chunks };
   }
@@ -48,5 +49,15 @@ export class Database {
   close(): void {
     this.connection.closeSync();
     this.instance.closeSync();
+  }
+}
+
+/** DuckDB opens a file more than once, and a run under way may replace it in between. */
+async function despiteRewrites<T>(read: () => Promise<T>, triesLeft = 3): Promise<T> {
+  try {
+    return await read();
+  } catch (error) {
+    if (triesLeft === 0 || !/TProtocolException|IO Error|\.parquet/.test(messageOf(error))) throw error;
+    return despiteRewrites(read, triesLeft - 1);
   }
 }

@@ -26,8 +26,14 @@ export function fetchOnlyFrom(baseUrl: string): typeof fetch {
       signal: init.signal,
     });
     const headers = response.headers as Record<string, string>;
-    const isWholeJson = /^application\/json(;|$)/.test(headers['content-type'] ?? '');
-    const body = isWholeJson ? await response.body.text() : (Readable.toWeb(response.body) as ReadableStream);
-    return new Response(response.statusCode === 204 ? null : body, { status: response.statusCode, headers });
+    const head = { status: response.statusCode, headers };
+    const isWhole = init.method === 'POST' && /^application\/json(;|$)/.test(headers['content-type'] ?? '');
+    if (isWhole) return wholeResponse(await response.body.text(), head);
+    return new Response(head.status === 204 ? null : (Readable.toWeb(response.body) as ReadableStream), head);
   };
+}
+
+/** A body that is already here is handed over as it is: a web stream around it would cost a tenth of the call. */
+function wholeResponse(text: string, head: ResponseInit): Response {
+  return Object.assign(new Response(null, head), { text: async () => text, json: async () => JSON.parse(text) });
 }
