@@ -51,7 +51,7 @@ export async function stopServer(state: EngineState): Promise<boolean> {
   return true;
 }
 
-export async function isRunning({ pid, port }: ServerRecord): Promise<boolean> {
+async function isRunning({ pid, port }: ServerRecord): Promise<boolean> {
   return isAlive(pid) && isListening(port);
 }
 

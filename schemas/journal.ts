@@ -23,14 +23,14 @@ export interface CallFailure {
 }
 
 /** Under a budget, the most that a call can cost. It is written before the call is sent. */
-export interface ReserveEntry {
+interface ReserveEntry {
   type: 'reserve';
   callId: string;
   usd: number;
 }
 
 /** The call is known to have cost nothing. */
-export interface ReleaseEntry {
+interface ReleaseEntry {
   type: 'release';
   callId: string;
 }

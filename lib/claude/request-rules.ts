@@ -70,7 +70,7 @@ function schemaProblem(schema: unknown): string | undefined {
   return subschemasOf(schema).map(schemaProblem).find(Boolean);
 }
 
-export function subschemasOf(schema: Record<string, unknown>): unknown[] {
+function subschemasOf(schema: Record<string, unknown>): unknown[] {
   const named = [schema.properties, schema.$defs, schema.definitions].filter(isObject).flatMap(Object.values);
   return [...named, schema.items, schema.anyOf, schema.allOf].flat().filter(isObject);
 }
