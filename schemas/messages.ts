@@ -1,7 +1,7 @@
 import type Anthropic from '@anthropic-ai/sdk';
 
 /** A Messages API request. `model` is a Claude id or `bedrock:ID`. */
-export type MessageRequest = Anthropic.MessageCreateParamsNonStreaming;
+export type MessageRequest = Anthropic.MessageCreateParamsNonStreaming & { betas?: string[] };
 
 /** Everything in a request but the model and the conversation, spelled as the API spells it. */
 export type RequestParams = Partial<Omit<MessageRequest, 'model' | 'messages' | 'stream'>>;

@@ -40,6 +40,7 @@ export const settingsSchema = z.strictObject({
   tool_choice: z.union([z.enum(['auto', 'any', 'none']), z.looseObject({ type: z.string() })]).optional(),
   output_schema: z.union([fileReference, jsonObjectSchema]).optional().describe('A JSON Schema for the reply.'),
   stop_sequences: z.array(name).optional(),
+  betas: z.array(name).optional().describe('Beta features, sent in the anthropic-beta header.'),
   cache_control: jsonObjectSchema.optional(),
   service_tier: z.enum(['auto', 'standard_only']).optional(),
   metadata: jsonObjectSchema.optional(),

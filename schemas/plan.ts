@@ -64,6 +64,8 @@ export interface RenderedPrompt {
   messages: MessageRequest['messages'];
   /** Laid over the model's parameters: the system prompt, and any settings that a prompt hook returned. */
   params: RequestParams;
+  /** By label, for the models that a prompt hook wrote something else for. */
+  byModel?: Record<string, RenderedPrompt>;
 }
 
 /** A grader with its templates filled in, its files read and its options checked. */

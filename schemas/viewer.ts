@@ -133,8 +133,8 @@ export interface CaseDetail extends Omit<GridCase, 'cells'> {
   vars: [name: string, value: Excerpt][];
   /** By prompt name. */
   conversations: Record<string, Turn[]>;
-  /** The rest of each candidate's request. Null where the output came with the case. */
-  requests: ({ system: Excerpt | null; settings: Excerpt } | null)[];
+  /** The rest of each candidate's request, and its conversation if it has its own. Null where the output came with the case. */
+  requests: ({ system: Excerpt | null; conversation?: Turn[]; settings: Excerpt } | null)[];
   results: ResultDetail[];
 }
 

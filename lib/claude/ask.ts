@@ -13,8 +13,6 @@ export interface Question {
   occurrence?: number;
   /** Passes over a stored reply that came from a batch, which has no latency. */
   needsLatency?: boolean;
-  /** Headers that change the reply, such as `anthropic-beta`. */
-  headers?: Record<string, string>;
 }
 
 export type { CallFailure };

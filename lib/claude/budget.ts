@@ -3,9 +3,12 @@ import type { MessageRequest } from '../../schemas/messages.ts';
 import type { Ceiling } from '../../schemas/shard.ts';
 import { markedPrefixes } from './cache-marks.ts';
 import { costOfUsage, type Pricing } from './cost.ts';
-import { mostInputTokens } from './request-size.ts';
+import { mostInputTokens, serverToolUses } from './request-size.ts';
 
 const FEWEST_OUTPUT_TOKENS = 256;
+
+/** Generous, but no bound: nothing limits what a search or a fetch brings back. */
+const TOKENS_OF_A_SERVER_TOOL_USE = 50_000;
 
 /** A request, and the most that it can cost. */
 export interface Reservation {
@@ -17,12 +20,14 @@ export type Rates = Omit<Pricing, 'model'>;
 
 /** Null for a model with no price. */
 export function mostCostUsd(request: MessageRequest, rates: Rates): number | null {
-  const input = mostInputTokens(request);
+  const toolUses = serverToolUses(request);
+  const input = mostInputTokens(request) + toolUses * TOKENS_OF_A_SERVER_TOOL_USE;
   const writesCache = Boolean(request.cache_control) || markedPrefixes(request).length > 0;
   const usage = {
     input_tokens: writesCache ? 0 : input,
     cache_creation: { ephemeral_1h_input_tokens: writesCache ? input : 0, ephemeral_5m_input_tokens: 0 },
     output_tokens: request.max_tokens,
+    server_tool_use: { web_search_requests: toolUses, web_fetch_requests: 0 },
     speed: request.speed,
     // A workspace can turn this surcharge on without the request's asking.
     inference_geo: 'us',

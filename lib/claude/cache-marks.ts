@@ -42,6 +42,15 @@ export function keepMarks(request: MessageRequest, isKept: (mark: number) => boo
   };
 }
 
+/** Spells out a top-level mark, which stands for one on the last block. Bedrock takes only the spelled-out form. */
+export function withMarkOnLastBlock({ cache_control, ...request }: MessageRequest): MessageRequest {
+  const last = request.messages.at(-1);
+  if (!cache_control || !last) return request;
+  const blocks = typeof last.content === 'string' ? [{ type: 'text', text: last.content }] : last.content;
+  const content = blocks.map((block, at) => (at === blocks.length - 1 ? { cache_control, ...block } : block));
+  return { ...request, messages: request.messages.with(-1, { ...last, content } as typeof last) };
+}
+
 /** In the order in which the API builds a prefix. */
 function blocksOf({ tools, system, messages }: MessageRequest): (object | string)[] {
   return [tools ?? [], system ?? [], ...messages.map(({ content }) => content)].flat();

@@ -1,6 +1,6 @@
 import type { Message, Usage } from '../../schemas/messages.ts';
 import type { Price, Prices, Tier } from '../../schemas/price.ts';
-import { BEDROCK_PREFIX, baseModelId, factsOf } from './models.ts';
+import { baseModelId, factsOf, isOnBedrock } from './models.ts';
 
 export interface Tokens {
   /** Without the cached ones. */
@@ -72,7 +72,7 @@ function priceOf({ model, prices }: Pricing, tokens: Tokens): Price | undefined 
   if (given || !facts) return given;
   const { longContext } = facts;
   const price = longContext && promptTokens(tokens) > longContext.aboveTokens ? longContext.price : facts.price;
-  const isRegional = model.startsWith(BEDROCK_PREFIX) && !/[:/]global\./.test(model);
+  const isRegional = isOnBedrock(model) && !/[:/]global\./.test(model);
   return isRegional ? (Object.fromEntries(Object.entries(price).map(([k, usd]) => [k, usd * 1.1])) as Price) : price;
 }
 

@@ -1,9 +1,10 @@
 import Anthropic from '@anthropic-ai/sdk';
-import type { Message, MessageRequest } from '../../schemas/messages.ts';
+import type { Message } from '../../schemas/messages.ts';
 import type { Question } from './ask.ts';
 import { type Credentials, hasKey, NO_KEY, readCredentials, setting } from './credentials.ts';
 import { SetupFailure } from './failures.ts';
-import { BEDROCK_PREFIX } from './models.ts';
+import { isOnBedrock } from './models.ts';
+import { outgoing } from './outgoing.ts';
 import { fetchOnlyFrom } from './transport.ts';
 
 /** Above this the SDK holds that a reply may take too long for one HTTP response. */
@@ -35,7 +36,7 @@ export class Endpoints {
   /** Replies are reused only from the endpoint that gave them. */
   nameFor({ request, region }: Question): string {
     if (this.simulation) return this.simulation.name;
-    return isOnBedrock(request) ? bedrockUrl(regionOr(region)) : this.credentials.baseUrl;
+    return isOnBedrock(request.model) ? bedrockUrl(regionOr(region)) : this.credentials.baseUrl;
   }
 
   get direct(): Anthropic {
@@ -50,9 +51,9 @@ export class Endpoints {
     return this.directClient;
   }
 
-  async send({ request, region, headers }: Question): Promise<{ message: Message; headers: Headers }> {
-    const messages = isOnBedrock(request) ? await this.bedrock(regionOr(region)) : this.direct.messages;
-    const body = { ...request, model: request.model.replace(BEDROCK_PREFIX, '') };
+  async send({ request, region }: Question): Promise<{ message: Message; headers: Headers }> {
+    const messages = isOnBedrock(request.model) ? await this.bedrock(regionOr(region)) : this.direct.messages;
+    const { body, headers } = outgoing(request);
     if (body.max_tokens > MOST_UNSTREAMED_TOKENS) {
       const stream = messages.stream(body, { headers });
       const message = await stream.finalMessage();
@@ -77,10 +78,6 @@ export class Endpoints {
     return new AnthropicBedrock({ ...CLIENT_OPTIONS, ...key, awsRegion, baseURL, fetch: fetchOnlyFrom(baseURL) })
       .messages;
   }
-}
-
-function isOnBedrock({ model }: MessageRequest): boolean {
-  return model.startsWith(BEDROCK_PREFIX);
 }
 
 function regionOr(region: string | undefined): string {

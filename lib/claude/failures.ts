@@ -26,6 +26,9 @@ const ADVICE: Record<number, string> = {
   404: 'Check the model id, and the base URL if one is set.',
 };
 
+/** A longer `retry-after` stops the run, which could not be told from a hung one meanwhile. */
+const LONGEST_WAIT_MS = 10 * 60_000;
+
 const OUT_OF_MONEY = /credit balance|usage limits|spend[ _]limit/i;
 const UNKNOWN_BEDROCK_MODEL = /model identifier is invalid|on-demand throughput/i;
 const NEVER_CONNECTED = /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(NET|HOST)UNREACH|Connect Timeout|certificate/i;
@@ -35,6 +38,11 @@ export function diagnose(error: unknown): Diagnosis {
     const { status, type, headers, errorCode } = error;
     const failure = { status: status ?? null, type: type ?? 'api_error', message: error.apiMessage ?? error.message };
     const diagnosis = diagnoseFailure(failure, errorCode);
+    const { retryAfterMs = 0 } = retryAfter(headers);
+    if (retryAfterMs > LONGEST_WAIT_MS && diagnosis.kind !== 'rejected') {
+      const message = `${diagnosis.failure.message} It asks for a wait of ${Math.round(retryAfterMs / 60_000)} min.`;
+      return { ...diagnosis, kind: 'refused', failure: { ...diagnosis.failure, message } };
+    }
     const isFinal = diagnosis.kind === 'transient' && headers?.get('x-should-retry') === 'false';
     // An error with no status came in the middle of a stream, after some of the reply.
     const mayHaveArrived = status === undefined;

@@ -76,6 +76,17 @@ export const KNOWN_MODELS: readonly string[] = [...MODELS.keys()];
 
 export const BEDROCK_PREFIX = 'bedrock:';
 
+export function isOnBedrock(model: string): boolean {
+  return model.startsWith(BEDROCK_PREFIX);
+}
+
+export const OLD_BEDROCK_VERSION = 'bedrock-2023-05-31';
+
+/** Bedrock serves 4.6 and older models, retired ones too, through an integration that refuses the current API version. */
+export function needsOldBedrockVersion(model: string): boolean {
+  return /^claude-(?:3|[a-z]+-4(?:-[0-6])?$)/.test(baseModelId(model));
+}
+
 /** The Claude id inside any spelling of it: `bedrock:us.anthropic.claude-haiku-4-5-20251001-v1:0` is `claude-haiku-4-5`. */
 export function baseModelId(model: string): string {
   return model.replace(/^bedrock:(?:.*anthropic\.)?/, '').replace(/(?:-\d{8})?(?:-v\d+(?::\d+)?)?$/, '');

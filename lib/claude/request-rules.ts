@@ -27,7 +27,9 @@ function conversationProblem(
   const isBlank = ({ content }: (typeof messages)[number]): boolean =>
     typeof content === 'string' ? !/\S/.test(content) : content.length === 0;
   if (messages.some(isBlank)) return 'The prompt has an empty message. Fill it in, or remove the case.';
-  if (messages.at(-1)?.role !== 'assistant') return undefined;
+  const last = messages.at(-1);
+  const isPaused = Array.isArray(last?.content) && last.content.some(({ type }) => type === 'server_tool_use');
+  if (last?.role !== 'assistant' || isPaused) return undefined;
   if (facts?.acceptsPrefill !== false && !output_config?.format) return undefined;
   return `The prompt ends with an assistant message (a prefill), which ${model} refuses here. End with a user message; \`output_schema\` gets JSON without one.`;
 }

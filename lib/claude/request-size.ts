@@ -26,3 +26,10 @@ function measure(value: unknown, size = { textBytes: 0, images: 0 }): { textByte
   else for (const part of Array.isArray(value) ? value : Object.entries(value)) measure(part, size);
   return size;
 }
+
+/** How often tools that run on the API's side may be used in one call. Unless told otherwise, it pauses after ten rounds. */
+export function serverToolUses({ tools = [] }: MessageRequest): number {
+  return tools
+    .filter(({ type }) => /^(?:web_|code_execution|tool_search)/.test(type ?? ''))
+    .reduce((uses, tool) => uses + (('max_uses' in tool && tool.max_uses) || 10), 0);
+}

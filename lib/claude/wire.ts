@@ -11,9 +11,12 @@ const TYPE_OF_STATUS: Record<number, string> = {
   529: 'overloaded_error',
 };
 
+/** How Bedrock names them in the middle of a stream. */
+const STATUS_OF_BEDROCK_TYPE: Record<string, number> = { validationException: 400, throttlingException: 429 };
+
 export function statusOfType(type: string): number | undefined {
   const status = Object.keys(TYPE_OF_STATUS).find((key) => TYPE_OF_STATUS[Number(key)] === type);
-  return status === undefined ? undefined : Number(status);
+  return status === undefined ? STATUS_OF_BEDROCK_TYPE[type] : Number(status);
 }
 
 /** An error as the API sends it. */

@@ -20,28 +20,36 @@ const EMPTY_BECAUSE = new Map([
 /** Runs a case's graders on one output. Rejects only with an `Interruption`. */
 export async function gradeOutput(subject: Subject, services: GradingServices): Promise<Verdict> {
   const { graders, threshold = null } = subject.case;
-  const emptiness = unwantedEmptiness(subject);
+  const defect = unwantedDefect(subject);
   // Graders such as `not-contains` would pass a reply that says nothing.
-  const outcomes = emptiness
-    ? graders.map((grader) => outcomeOf(grader, { status: 'malformed', reason: emptiness }, null))
+  const outcomes = defect
+    ? graders.map((grader) => outcomeOf(grader, { status: 'malformed', reason: defect }, null))
     : await gradeAll(graders, subject, services, null);
-  const { status, score, reason } = combine(outcomes, emptiness ? null : threshold);
+  const { status, score, reason } = combine(outcomes, defect ? null : threshold);
   return {
     status: status === 'scored' ? 'ungraded' : status,
     score,
-    reason: reason && (emptiness ?? reason),
+    reason: reason && (defect ?? reason),
     grades: rowsOf(outcomes),
   };
 }
 
-function unwantedEmptiness({ output, stopReason, case: item }: Subject): string | undefined {
+/** What makes a reply no answer at all, whatever its graders would say. */
+function defectOf({ output, stopReason }: Subject): string | undefined {
+  if (stopReason === 'schema_enforcement_failed') return 'The API reports that the reply does not match its schema';
   const cause = stopReason && EMPTY_BECAUSE.get(stopReason);
-  if (!cause || asText(output).trim() !== '') return undefined;
+  return cause && asText(output).trim() === '' ? `The reply is empty: ${cause}` : undefined;
+}
+
+function unwantedDefect(subject: Subject): string | undefined {
+  const { stopReason, case: item } = subject;
+  const defect = defectOf(subject);
+  if (!defect || !stopReason) return undefined;
   const isAwaited = gradersWithin(item.graders).some(
     ({ type, negated, weight, options }) =>
       !negated && weight > 0 && typeNamed(type)?.awaitsStop?.(options, stopReason),
   );
-  return isAwaited ? undefined : `The reply is empty: ${cause}`;
+  return isAwaited ? undefined : defect;
 }
 
 function rowsOf(outcomes: Outcome[]): Grade[] {

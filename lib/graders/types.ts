@@ -1,5 +1,6 @@
 import type { Json } from '../../schemas/json.ts';
 import type { Case, Hook } from '../../schemas/plan.ts';
+import type { Prices } from '../../schemas/price.ts';
 import type { Ask } from '../claude/ask.ts';
 import type { HookContext, Hooks } from '../hooks/types.ts';
 
@@ -39,8 +40,9 @@ export interface GraderSetting {
   forcedJudge: string | undefined;
   /** The judge for graders that name none. */
   defaultJudge: string | undefined;
-  /** The ids of the models under test. */
-  candidateModels: string[];
+  /** The Claude models under test. */
+  candidateModels: { id: string; region?: string }[];
+  prices: Prices;
   batch: boolean;
   /** Prints a warning, once however often it is given. */
   warn(message: string): void;

@@ -12,6 +12,18 @@ export const scalar = z.union([z.string(), z.number(), z.boolean()], { error: 'm
 
 export const list = z.union([scalar, z.array(scalar)], { error: 'must be a list, or text with commas between items' });
 
+/** promptfoo's option. Canonical forms always compare as equal here, so only NFKC and NFKD change anything. */
+export const normalizeUnicode = z
+  .union([z.boolean(), z.enum(['NFC', 'NFD', 'NFKC', 'NFKD'])])
+  .optional()
+  .describe('NFKC also treats ligatures, full-width letters and no-break spaces as their plain forms.');
+
+export type UnicodeForm = 'NFKC' | undefined;
+
+export function formOf(written: z.output<typeof normalizeUnicode>): UnicodeForm {
+  return written === 'NFKC' || written === 'NFKD' ? 'NFKC' : undefined;
+}
+
 export function isFileReference(written: unknown): written is `file://${string}` {
   return typeof written === 'string' && written.startsWith('file://');
 }

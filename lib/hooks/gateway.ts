@@ -3,10 +3,11 @@ import { z } from 'zod';
 import type { MessageRequest } from '../../schemas/messages.ts';
 import type { Question } from '../claude/ask.ts';
 import { BEDROCK_PREFIX } from '../claude/models.ts';
+import { betasIn } from '../claude/outgoing.ts';
 import { SAMPLING_PARAMETERS } from '../claude/request-rules.ts';
 import { errorBody, streamOf } from '../claude/wire.ts';
 import { type LoopbackServer, readBody, sendJson, serveOnLoopback } from '../http.ts';
-import { asList, isObject, parseJson } from '../json.ts';
+import { isObject, parseJson } from '../json.ts';
 import type { HookCalls } from './hook-calls.ts';
 
 /** Finds the worker that holds a token, and with it the calls of the job that it is doing. */
@@ -55,11 +56,10 @@ async function relay(findWorker: FindWorker, request: IncomingMessage, response:
   if (error) return refuse(400, `This is not a Messages request. ${z.prettifyError(error)}`);
   if (!calls || calls !== worker.calls) return refuse(400, 'The hook had already returned. Await its API calls.');
 
-  const betas = [...asList(headers['anthropic-beta']), ...asList(body.anthropic_beta)].join(',');
+  const betas = betasIn([headers['anthropic-beta'], body.anthropic_beta]);
   const region = SIGNED_REGION.exec(headers.authorization ?? '')?.groups?.region;
   const question: Question = {
-    request: sent as unknown as MessageRequest,
-    ...(betas && { headers: { 'anthropic-beta': betas } }),
+    request: { ...(sent as unknown as MessageRequest), ...(betas.length > 0 && { betas }) },
     ...(region && { region }),
   };
   const answer = await calls.answer(question, Number(headers['x-stainless-retry-count']) > 0);

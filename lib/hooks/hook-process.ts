@@ -1,8 +1,8 @@
 import type { ChildProcess } from 'node:child_process';
 import type { Socket } from 'node:net';
-import { createInterface } from 'node:readline';
 import type { Ask } from '../claude/ask.ts';
 import { parseJson } from '../json.ts';
+import { jsonLines } from '../json-lines.ts';
 import { HookCalls } from './hook-calls.ts';
 import { CHANNEL, type WorkerReply, type WorkerRequest } from './protocol.ts';
 import { TimeLimit } from './time-limit.ts';
@@ -28,9 +28,7 @@ export class HookProcess {
     this.channel = child.stdio[CHANNEL] as Socket;
     // A broken pipe means that the process died, which its exit reports.
     for (const stream of child.stdio) stream?.on('error', () => {});
-    createInterface({ input: this.channel })
-      .on('line', (line) => this.receive(line))
-      .on('error', () => {});
+    jsonLines(this.channel).on('data', (line) => this.receive(line));
     child.stderr?.setEncoding('utf8').on('data', (text) => {
       this.lastWords = (this.lastWords + text).slice(-LAST_WORDS_LENGTH);
     });

@@ -108,7 +108,8 @@ async function renderChecked(
   const models = plan.models.filter(({ label }) => candidates.some(({ model }) => model === label));
   const prompt = await prompter.render(inputs, models);
   for (const model of isSent ? models : []) {
-    const problem = model.kind === 'claude' && problemWith(buildRequest(model, prompt));
+    const problem =
+      model.kind === 'claude' && problemWith(buildRequest(model, prompt.byModel?.[model.label] ?? prompt));
     if (problem) throw new InputError(problem);
   }
   return [prompter.name, prompt];

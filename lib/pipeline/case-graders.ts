@@ -139,7 +139,8 @@ export class CaseGraders {
       promptVariables,
       forcedJudge: loading.overrides.judge,
       defaultJudge: stringsIn(isObject(judge) ? judge.id : judge)[0],
-      candidateModels: this.plan.models.flatMap((model) => (model.kind === 'claude' ? [model.id] : [])),
+      candidateModels: this.plan.models.filter((model) => model.kind === 'claude'),
+      prices: this.plan.prices,
       batch: loading.overrides.batch ?? false,
       warn: loading.warn,
     };

@@ -1,11 +1,12 @@
 import type { Model } from '../../schemas/plan.ts';
 import type { Prices } from '../../schemas/price.ts';
-import { baseModelId, factsOf, KNOWN_MODELS } from '../claude/models.ts';
+import { factsOf, KNOWN_MODELS } from '../claude/models.ts';
 import { claudeIdOf } from '../claude/provider-id.ts';
+import { describeUnknown } from '../claude/unknown-model.ts';
 import { InputError } from '../errors.ts';
 import { isFileReference } from '../graders/values.ts';
 import { isTemplate } from '../prompts/template.ts';
-import { nearest, quote } from '../text.ts';
+import { quote } from '../text.ts';
 import type { DraftModel, Loading } from './draft.ts';
 import { loadHook, withoutScheme } from './files.ts';
 import { defined, paramsOf } from './params.ts';
@@ -74,16 +75,7 @@ async function loadModel(draft: DraftModel, prices: Prices, loading: Loading): P
       "A model's own system prompt takes no variables. Move it into the prompt, as a system message.",
     );
   }
+  if (loading.overrides.batch && params.speed === 'fast')
+    throw new InputError('Message Batches have no fast mode. Remove `speed`, or leave --batch off.');
   return defined({ ...common, kind: 'claude', id, params, region: draft.region, parsesJson: draft.parsesJson });
-}
-
-function describeUnknown(id: string): string {
-  const base = baseModelId(id);
-  const family = /opus|sonnet|haiku|fable|mythos/.exec(base)?.[0];
-  const successor = family && KNOWN_MODELS.find((known) => known.includes(family));
-  const isRetired = /^claude-(?:[1-3]|instant|v[12])|^claude-(?:opus-4(?:-[01])?|sonnet-4(?:-[05])?)$/.test(base);
-  const meant = (isRetired ? successor : (nearest(base, KNOWN_MODELS) ?? successor)) ?? KNOWN_MODELS[1];
-  return isRetired
-    ? `${id} is retired, so the API will refuse it. The nearest current model is ${meant}: try --models ${meant}.`
-    : `${id} is not a model that evalpipe knows; the nearest is ${meant}. It is called as written, and has no cost unless \`prices\` gives one.`;
 }

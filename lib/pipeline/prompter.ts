@@ -40,51 +40,50 @@ export async function prompterOf(
   const template = hook ? undefined : await at(prompt.place, () => compilePrompt(prompt));
   const variables = [...(template?.variables ?? []), ...variablesOf(system?.value ?? '')];
   const words = new Set(hook && prompt.source.match(/[\p{L}\p{N}_]+/gu));
-  const fill = async (vars: JsonObject, models: Model[]): Promise<Filled> =>
-    hook ? fillForAll(prompt, hook, vars, models, loading) : { written: template?.fill(vars) ?? '' };
+  const renderFor = async (inputs: Inputs, model: Model | undefined): Promise<RenderedPrompt> => {
+    const vars = promptVars(inputs);
+    const filled: Filled = hook
+      ? await fillByHook(prompt, hook, vars, model, loading)
+      : { written: template?.fill(vars) ?? '' };
+    let written = surround(filled.written, inputs);
+    if (system && (typeof written === 'string' || !written.some(({ role }) => role === 'system'))) {
+      const rest: WrittenMessages = typeof written === 'string' ? [{ role: 'user', content: written }] : written;
+      written = [{ role: 'system', content: render(system.value, vars) }, ...rest];
+    }
+    const { messages, params } = toPrompt(written, inputs.attachments);
+    return { messages, params: { ...prompt.params, ...filled.params, ...params } };
+  };
 
   return {
     name: prompt.name,
     variables,
     uses: (name) =>
       variables.includes(name) || words.has(name) || (!!hook && /\W/.test(name) && prompt.source.includes(name)),
-    async render(inputs, models): Promise<RenderedPrompt> {
-      const vars = promptVars(inputs);
-      const filled = await fill(vars, models);
-      let written = surround(filled.written, inputs);
-      if (system && (typeof written === 'string' || !written.some(({ role }) => role === 'system'))) {
-        const rest: WrittenMessages = typeof written === 'string' ? [{ role: 'user', content: written }] : written;
-        written = [{ role: 'system', content: render(system.value, vars) }, ...rest];
+    async render(inputs, [first, ...others]): Promise<RenderedPrompt> {
+      const shared = await renderFor(inputs, first);
+      const own: [label: string, RenderedPrompt][] = [];
+      for (const model of hook && prompt.source.includes('provider') ? others : []) {
+        const rendered = await renderFor(inputs, model);
+        if (!isDeepStrictEqual(rendered, shared)) own.push([model.label, rendered]);
       }
-      const { messages, params } = toPrompt(written, inputs.attachments);
-      return { messages, params: { ...prompt.params, ...filled.params, ...params } };
+      return own.length > 0 ? { ...shared, byModel: Object.fromEntries(own) } : shared;
     },
   };
 }
 
-/** A case has one rendering of each prompt, so a hook that looks at the model must say the same for all of them. */
-async function fillForAll(
+async function fillByHook(
   prompt: DraftPrompt,
   hook: Hook,
   vars: JsonObject,
-  models: Model[],
+  model: Model | undefined,
   loading: Loading,
 ): Promise<Filled> {
-  const [first = null, ...others] = await Promise.all(
-    models.slice(0, prompt.source.includes('provider') ? undefined : 1).map((model) => {
-      const provider = { id: model.kind === 'claude' ? model.id : model.label, label: model.label };
-      return callHook(loading.hooks, hook, 'prompt', [{ vars, provider, config: prompt.config ?? {} }]);
-    }),
-  );
-  if (others.some((other) => !isDeepStrictEqual(other, first))) {
-    throw new InputError(
-      'Its result depends on the model. Write a prompt for each model, or run one at a time with --models.',
-    );
-  }
-  if (!isObject(first) || first.prompt === undefined) return { written: readReturned(first, vars) };
-  const { settings, extraParams } = readClaudeConfig({ value: first.config ?? {}, place: prompt.place }, loading);
+  const provider = model ? { id: model.kind === 'claude' ? model.id : model.label, label: model.label } : null;
+  const returned = await callHook(loading.hooks, hook, 'prompt', [{ vars, provider, config: prompt.config ?? {} }]);
+  if (!isObject(returned) || returned.prompt === undefined) return { written: readReturned(returned, vars) };
+  const { settings, extraParams } = readClaudeConfig({ value: returned.config ?? {}, place: prompt.place }, loading);
   return {
-    written: readReturned(first.prompt, vars),
+    written: readReturned(returned.prompt, vars),
     params: { ...(await paramsOf(settings, loading)), ...extraParams },
   };
 }

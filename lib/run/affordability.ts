@@ -2,7 +2,7 @@ import type { Case, Plan } from '../../schemas/plan.ts';
 import type { Run, RunSettings } from '../../schemas/run.ts';
 import { costOfUsage } from '../claude/cost.ts';
 import { hasKey, NO_KEY, readCredentials } from '../claude/credentials.ts';
-import { BEDROCK_PREFIX } from '../claude/models.ts';
+import { isOnBedrock } from '../claude/models.ts';
 import { InputError } from '../errors.ts';
 import { judgeModelsOf } from '../graders/check.ts';
 
@@ -18,13 +18,12 @@ export function modelIdsOf({ models }: Plan): string[] {
 /** Refuses models that cannot be called as asked: with no key, no batch service, or no price to hold a budget with. */
 export function checkMeans(models: string[], { simulated, prices, budgetUsd, batch, callsFromHere }: Means): void {
   for (const model of models) {
-    const isOnBedrock = model.startsWith(BEDROCK_PREFIX);
-    if (batch && isOnBedrock) {
+    if (batch && isOnBedrock(model)) {
       throw new InputError(
         `Bedrock does not serve the Message Batches API, so ${model} cannot run with --batch. Leave it off.`,
       );
     }
-    const needsKey = callsFromHere && !simulated && !isOnBedrock;
+    const needsKey = callsFromHere && !simulated && !isOnBedrock(model);
     if (needsKey && !hasKey(readCredentials())) throw new InputError(NO_KEY);
     if (budgetUsd !== null && costOfUsage({}, { model, tier: 'standard', prices }) === null) {
       throw new InputError(`${model} has no known price, so --budget cannot cap it. Add it under \`prices\`.`);

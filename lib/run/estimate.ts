@@ -5,7 +5,7 @@ import { buildRequest } from '../claude/request.ts';
 import { likelyInputTokens } from '../claude/request-size.ts';
 import { judgeModelsOf } from '../graders/check.ts';
 import { gradersWithin } from './graders-within.ts';
-import { candidatesOf, modelOf } from './results.ts';
+import { candidatesOf, modelOf, promptFor } from './results.ts';
 
 /** Nobody knows how long a reply will be, or how much of it thinking. */
 export const OUTPUT_TOKENS = { low: 20, high: 1500 };
@@ -56,7 +56,7 @@ export async function estimate(plan: Plan, cases: AsyncIterable<Case>, tier: Tie
     total.ungraded_cases += item.graders.length === 0 ? 1 : 0;
     for (const candidate of candidatesOf(plan, item)) {
       const model = modelOf(plan, candidate);
-      const prompt = item.prompts[candidate.prompt];
+      const prompt = promptFor(item, candidate);
       const request = model.kind === 'claude' && prompt && item.output === undefined && buildRequest(model, prompt);
       const tokens = request ? likelyInputTokens(request) : JSON.stringify(item.vars).length / 4;
       if (request) addCall(request.model, { low: tokens, high: tokens }, request.max_tokens);

@@ -6,11 +6,12 @@ import { describeFailure } from '../claude/failures.ts';
 import { Meter } from '../claude/meter.ts';
 import { outputOf, structuredOutputOf } from '../claude/reply.ts';
 import { buildRequest } from '../claude/request.ts';
+import { askToTheEnd } from '../claude/turn.ts';
 import { parseJson } from '../json.ts';
 import { readApplicationReply } from './application.ts';
 import { gradersWithin } from './graders-within.ts';
 import { hookContext, promptText } from './hook-context.ts';
-import { modelOf } from './results.ts';
+import { modelOf, promptFor } from './results.ts';
 import type { ShardWork, Stage } from './shard-work.ts';
 
 export const generateStage: Stage = {
@@ -25,7 +26,7 @@ export const generateStage: Stage = {
 
 async function generate(work: ShardWork, item: Case, result: ResultId): Promise<Generation> {
   const model = modelOf(work.plan, result);
-  const prompt = item.prompts[result.prompt];
+  const prompt = promptFor(item, result);
   if (item.output !== undefined || model.kind === 'given' || !prompt) return unmetered(item.output ?? '');
   if (model.kind === 'echo') return { ...unmetered(promptText(prompt)), costUsd: 0, standardCostUsd: 0, latencyMs: 0 };
 
@@ -44,7 +45,7 @@ async function askClaude(
 ): Promise<Pick<Generation, 'output' | 'error' | 'stopReason'>> {
   const request = buildRequest(model, prompt);
   const needsLatency = gradersWithin(item.graders).some(({ type }) => type === 'latency');
-  const answer = await ask({ request, region: model.region, needsLatency });
+  const answer = await askToTheEnd(ask, { request, region: model.region, needsLatency });
   if ('failure' in answer) return { output: null, error: describeFailure(answer.failure), stopReason: null };
   const read = request.output_config?.format ? structuredOutputOf : outputOf;
   const text = read(answer.message);

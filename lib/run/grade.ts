@@ -2,11 +2,12 @@ import type { Verdict } from '../../schemas/grade.ts';
 import type { OutputEntry, ResultId } from '../../schemas/journal.ts';
 import type { Json } from '../../schemas/json.ts';
 import type { Case } from '../../schemas/plan.ts';
+import type { Ask } from '../claude/ask.ts';
 import { Meter } from '../claude/meter.ts';
 import { gradeOutput } from '../graders/grade.ts';
 import { applyTransform } from '../graders/transform.ts';
 import { hookContext } from './hook-context.ts';
-import { modelOf } from './results.ts';
+import { modelOf, promptFor } from './results.ts';
 import type { ShardWork, Stage } from './shard-work.ts';
 
 export const gradeStage: Stage = {
@@ -34,9 +35,9 @@ async function grade(
   if (generation.error !== null) return { status: 'error', score: null, reason: generation.error, grades: [] };
 
   const model = modelOf(plan, result);
-  const context = hookContext(item, model, item.prompts[result.prompt]);
+  const context = hookContext(item, model, promptFor(item, result));
   const askJudge = caller.askFor({ purpose: 'judge', result }, meter, route);
-  const askForHook = caller.askFor({ purpose: 'hook', result }, meter, 'live');
+  const askForHook = keepingVerdictsOnly(caller.askFor({ purpose: 'hook', result }, meter, 'live'));
 
   let { output } = generation;
   for (const transform of [model.transform, item.transform]) {
@@ -50,4 +51,13 @@ async function grade(
   const subject = { case: item, output, context, stopReason, costUsd, latencyMs };
   const verdict = await gradeOutput(subject, { askJudge, askForHook, hooks });
   return output === generation.output ? verdict : { ...verdict, transformed: output };
+}
+
+/** A reply that no hook could grade by is not reused, or `resume` would meet the same error for two weeks. */
+function keepingVerdictsOnly(ask: Ask): Ask {
+  return (question) => {
+    // Without a schema, a hook may mean to read only the first few tokens.
+    const useless = ['refusal', 'schema_enforcement_failed', question.request.output_config?.format && 'max_tokens'];
+    return ask({ ...question, isWorthKeeping: ({ stop_reason }) => !useless.includes(stop_reason ?? 'end_turn') });
+  };
 }

@@ -1,5 +1,5 @@
 import type { ResultId } from '../../schemas/journal.ts';
-import type { Candidate, Case, Model, Plan } from '../../schemas/plan.ts';
+import type { Candidate, Case, Model, Plan, RenderedPrompt } from '../../schemas/plan.ts';
 
 export function isSameCandidate(a: Candidate, b: Candidate): boolean {
   return a.prompt === b.prompt && a.model === b.model;
@@ -24,6 +24,14 @@ export function modelOf(plan: Plan, candidate: Candidate): Model {
   const model = plan.models.find(({ label }) => label === candidate.model);
   if (!model) throw new Error(`The plan has no model labelled ${candidate.model}.`);
   return model;
+}
+
+export function promptFor(
+  { prompts }: Pick<Case, 'prompts'>,
+  { prompt, model }: Candidate,
+): RenderedPrompt | undefined {
+  const shared = prompts[prompt];
+  return shared?.byModel && Object.hasOwn(shared.byModel, model) ? shared.byModel[model] : shared;
 }
 
 export function resultKey({ caseId, prompt, model, repeat }: ResultId): string {

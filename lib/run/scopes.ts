@@ -117,11 +117,8 @@ export class Scopes {
     const { concurrency } = this.options;
     if (!simulated) return new Api({ concurrency });
     const { startSimulator } = await import('../simulator/server.ts');
-    const extraModels = simulated.models.flatMap((model) => (model.kind === 'claude' ? [model.id] : []));
-    const simulator = await startSimulator({
-      script: simulated.script,
-      extraModels: [...extraModels, ...Object.keys(simulated.prices)],
-    });
+    // The pipeline's check has warned of any id that evalpipe does not know.
+    const simulator = await startSimulator({ script: simulated.script, knowsEveryModel: true });
     this.simulators.push(simulator);
     return new Api({ concurrency, simulation: { url: simulator.url, name } });
   }

@@ -31,9 +31,10 @@ export class BatchesEndpoint {
     private readonly options: SimulatorOptions,
   ) {}
 
-  create({ requests: items }: { requests: Item[] }, url: URL, response: ServerResponse): void {
+  create({ requests: items, betas }: { requests: Item[]; betas?: string[] }, url: URL, response: ServerResponse): void {
     const ids = new Set(items.map(({ custom_id }) => custom_id).filter((id) => /^[\w-]{1,64}$/.test(id)));
-    const isValid = ids.size === items.length && ids.size > 0 && ids.size <= 100_000;
+    const isValid =
+      ids.size === items.length && ids.size > 0 && ids.size <= 100_000 && !items.some(({ params }) => params.betas);
     const fault = isValid
       ? this.options.batchFault?.('create')
       : { status: 400, message: 'Invalid requests or custom_id.' };
@@ -41,7 +42,7 @@ export class BatchesEndpoint {
       this.all.push({
         id: `msgbatch_${randomBytes(12).toString('hex')}`,
         createdAt: Date.now(),
-        items,
+        items: betas ? items.map((item) => ({ ...item, params: { ...item.params, betas } })) : items,
         wasCancelled: false,
       });
     }

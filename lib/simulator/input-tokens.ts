@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import type { MessageRequest } from '../../schemas/messages.ts';
+import { withMarkOnLastBlock } from '../claude/cache-marks.ts';
 import { factsOf } from '../claude/models.ts';
 import { CHARACTERS_PER_TOKEN } from './compose.ts';
 
@@ -25,7 +26,8 @@ interface Block {
 export class InputCounter {
   private readonly entries = new LRUCache<string, true>({ max: 50_000, ttl: TTL_MS['5m'] });
 
-  count(request: MessageRequest): InputTokens {
+  count(sent: MessageRequest): InputTokens {
+    const request = withMarkOnLastBlock(sent);
     const blocks = [request.tools ?? [], request.system ?? [], ...request.messages.map(({ content }) => content)]
       .flat()
       .map((block) => (typeof block === 'string' ? { text: block } : block) as Block);

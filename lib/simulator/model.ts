@@ -1,7 +1,7 @@
 import type { Message, MessageRequest, Usage } from '../../schemas/messages.ts';
 import type { Tier } from '../../schemas/price.ts';
 import { costOfMessage } from '../claude/cost.ts';
-import { factsOf } from '../claude/models.ts';
+import { factsOf, isOnBedrock, needsOldBedrockVersion } from '../claude/models.ts';
 import { problemWith, SAMPLING_PARAMETERS } from '../claude/request-rules.ts';
 import { compose } from './compose.ts';
 import { InputCounter, type InputTokens } from './input-tokens.ts';
@@ -25,8 +25,10 @@ export class SimulatedModel {
     if (typeof model !== 'string' || !Array.isArray(messages) || !(max_tokens >= 0)) {
       return { status: 400, message: 'model, messages and max_tokens are required.' };
     }
-    if (!factsOf(model) && !this.options.extraModels?.includes(model))
-      return { status: 404, message: `model: ${model}` };
+    if (!factsOf(model) && !this.options.knowsEveryModel) return { status: 404, message: `model: ${model}` };
+    if (isOnBedrock(model) && request.cache_control) return { status: 400, message: 'cache_control is not permitted.' };
+    if (isOnBedrock(model) && isCurrentVersion && needsOldBedrockVersion(model))
+      return { status: 400, message: 'Invalid API version.' };
     const sampling = isCurrentVersion && SAMPLING_PARAMETERS.find((name) => name in request);
     const message = sampling ? `${sampling} is not supported.` : problemWith(request);
     return message ? { status: 400, message } : undefined;

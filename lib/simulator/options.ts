@@ -32,8 +32,8 @@ export interface SimulatorOptions {
   port?: number;
   /** The only key that it accepts. By default any will do. */
   apiKey?: string;
-  /** Ids that it knows besides the built-in ones. */
-  extraModels?: string[];
+  /** Otherwise an id that is not in the price table is a 404. */
+  knowsEveryModel?: boolean;
   script?: Script;
   reply?: (request: MessageRequest, text: string) => string | ScriptedReply | undefined;
   latencyMs?: number | (() => number);

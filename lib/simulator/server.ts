@@ -1,6 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { MessageRequest } from '../../schemas/messages.ts';
 import { BEDROCK_PREFIX } from '../claude/models.ts';
+import { betasIn } from '../claude/outgoing.ts';
 import { MOST_REQUEST_BYTES } from '../claude/request-rules.ts';
 import { type LoopbackServer, readBody, serveOnLoopback } from '../http.ts';
 import { isObject, parseJson } from '../json.ts';
@@ -46,8 +47,11 @@ async function route(
 
   const url = new URL(request.url ?? '/', `http://${request.headers.host}`);
   const parsed = parseJson(text);
-  const body = (isObject(parsed) ? parsed : {}) as unknown as MessageRequest;
-  const isCurrentVersion = request.headers['anthropic-version'] !== '2023-06-01';
+  const fields = isObject(parsed) ? parsed : {};
+  if (fields.betas) return sendFault(response, { status: 400, message: 'betas is not permitted in the body.' });
+  const betas = betasIn(request.headers['anthropic-beta']);
+  const body = { ...fields, ...(betas.length > 0 && { betas }) } as unknown as MessageRequest;
+  const isCurrentVersion = !/2023-/.test(String(request.headers['anthropic-version'] ?? fields.anthropic_version));
 
   if (url.pathname === '/v1/messages') {
     if (text.length > MOST_REQUEST_BYTES)

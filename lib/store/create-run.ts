@@ -90,10 +90,17 @@ async function writeShard(
     shard,
     origin: item.origin,
     description: item.description ?? null,
-    vars: JSON.stringify(item.vars),
-    kinds: JSON.stringify(item.kinds),
+    vars: wellFormedJson(item.vars),
+    kinds: wellFormedJson(item.kinds),
   }));
   await writeTablePart(store, { runId: run.id, table: 'cases', shard }, rows);
+}
+
+/** Text cut in the middle of an emoji ends in half a surrogate pair, whose escape DuckDB refuses as JSON. */
+function wellFormedJson(value: object): string {
+  const json = JSON.stringify(value);
+  if (!json.includes('\\ud')) return json;
+  return JSON.stringify(value, (_key, part) => (typeof part === 'string' ? Buffer.from(part).toString() : part));
 }
 
 function countResults(counts: number[], plan: Plan, cases: Case[]): void {

@@ -7,7 +7,7 @@ import { ENDING } from '../analysis/figures.ts';
 import { buildRequest } from '../claude/request.ts';
 import { asText } from '../json.ts';
 import { readLabels } from '../labels/store.ts';
-import { isSameCandidate, modelOf } from '../run/results.ts';
+import { isSameCandidate, modelOf, promptFor } from '../run/results.ts';
 import { shorten } from '../text.ts';
 import { casePreview, type Place, readCases } from './cases.ts';
 import { PREVIEW_LENGTH } from './limits.ts';
@@ -31,10 +31,7 @@ export async function caseDetails(open: OpenRun, places: Place[], most: number):
     origin: item.origin,
     vars: Object.entries(item.vars).map(([name, value]) => [name, cut(asText(value))]),
     conversations: Object.fromEntries(
-      Object.entries(item.prompts).map(([name, { messages }]) => [
-        name,
-        messages.map(({ role, content }) => ({ role, content: cut(contentText(content)) })),
-      ]),
+      Object.entries(item.prompts).map(([name, { messages }]) => [name, turnsOf(messages, cut)]),
     ),
     requests: open.plan.candidates.map((candidate) => requestOf(open.plan, item, candidate, cut)),
     results: (results.get(item.id) ?? []).map((result) => ({
@@ -60,11 +57,19 @@ async function rowsByCase<Row>(open: OpenRun, places: Place[], source: string): 
 
 function requestOf(plan: Plan, item: Case, candidate: Candidate, cut: Cut): CaseDetail['requests'][number] {
   const model = modelOf(plan, candidate);
-  const prompt = item.prompts[candidate.prompt];
+  const prompt = promptFor(item, candidate);
   if (item.output !== undefined || model.kind === 'given' || !prompt) return null;
   const { messages, system, ...settings } =
     model.kind === 'claude' ? buildRequest(model, prompt) : { ...prompt.params, messages: prompt.messages };
-  return { system: system ? cut(contentText(system)) : null, settings: cut(JSON.stringify(settings, null, 2)) };
+  return {
+    system: system ? cut(contentText(system)) : null,
+    ...(prompt !== item.prompts[candidate.prompt] && { conversation: turnsOf(messages, cut) }),
+    settings: cut(JSON.stringify(settings, null, 2)),
+  };
+}
+
+function turnsOf(messages: MessageRequest['messages'], cut: Cut): CaseDetail['conversations'][string] {
+  return messages.map(({ role, content }) => ({ role, content: cut(contentText(content)) }));
 }
 
 /** Text blocks as they are, and any other block as JSON, less the bytes of an image or a PDF. */

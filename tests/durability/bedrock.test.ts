@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { KEY, project, simulator } from '../support/cli.ts';
+import { workerWith } from '../support/in-process.ts';
 import { JUDGE, judgedPipeline, passingReply } from '../support/ledger.ts';
 
 const MODEL = 'bedrock:us.anthropic.claude-sonnet-5-6';
@@ -28,4 +29,31 @@ test('--batch is refused on Bedrock, for a candidate or a judge, with the reason
     expect(code).toBe(2);
     expect(stderr).toMatch(/Bedrock.*Batches|Batches.*Bedrock/);
   }
+});
+
+async function onBedrock(generate) {
+  const api = await simulator({ reply: passingReply });
+  const env = { AWS_BEARER_TOKEN_BEDROCK: KEY, ANTHROPIC_BEDROCK_BASE_URL: api.url };
+  const { results } = await workerWith({ 'p.yaml': judgedPipeline(1, { generate }) }, env).start();
+  return { results, requests: api.bills.map(({ request }) => request) };
+}
+
+test.for([
+  ['us.anthropic.claude-haiku-4-5-20251001-v1:0', 'bedrock-2023-05-31', 'us'],
+  ['global.anthropic.claude-opus-4-6-v1', 'bedrock-2023-05-31', 'global'],
+  ['eu.anthropic.claude-opus-4-7', '2026-10-21', 'eu'],
+])('%s is sent version %s, and is judged on Bedrock in %s, with no Claude API key', async ([id, version, area]) => {
+  const { results, requests } = await onBedrock({ models: [`bedrock:${id}`] });
+  expect(results).toMatchObject([{ status: 'pass' }]);
+  expect(requests).toMatchObject([
+    { anthropic_version: version },
+    { anthropic_version: '2026-10-21', model: `bedrock:${area}.anthropic.${JUDGE}` },
+  ]);
+});
+
+test('a top-level cache mark, which Bedrock refuses, goes on the last block, and betas go in the body', async () => {
+  const cache_control = { type: 'ephemeral' };
+  const { requests } = await onBedrock({ models: [MODEL], cache_control, betas: ['one'] });
+  expect(requests[0]).toMatchObject({ anthropic_beta: ['one'], messages: [{ content: [{ cache_control }] }] });
+  expect(requests[0]).not.toHaveProperty('cache_control');
 });

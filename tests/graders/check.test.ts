@@ -73,7 +73,12 @@ test('values come from files, and data is never a template or a path', async () 
 
 test.each<[object, Partial<GraderSetting>, string, number]>([
   [{}, {}, 'claude-opus-5-6', 0],
-  [{}, { candidateModels: ['bedrock:us.anthropic.claude-opus-5-6'] }, 'claude-opus-5-5', 0],
+  [
+    {},
+    { candidateModels: [{ id: 'bedrock:us.anthropic.claude-opus-5-6' }] },
+    'bedrock:us.anthropic.claude-opus-5-5',
+    0,
+  ],
   [{}, { defaultJudge: 'anthropic:claude-sonnet-5-6' }, 'claude-sonnet-5-6', 0],
   [{ provider: { id: 'anthropic:messages:claude-opus-5' } }, { defaultJudge: 'claude-sonnet-5-6' }, 'claude-opus-5', 0],
   [{ provider: 'openai:gpt-5' }, { forcedJudge: 'claude-sonnet-5-6' }, 'claude-sonnet-5-6', 0],

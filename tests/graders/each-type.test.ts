@@ -104,3 +104,9 @@ test('any JSON object is found in prose, and never once it is cut short', () => 
     { seed: 20270104, numRuns: 300 },
   );
 });
+
+test.each(['equals', 'contains'])('%s folds ligatures only under normalizeUnicode: NFKC', async (type) => {
+  const statusWith = async (normalizeUnicode) =>
+    (await grade('\ufb01le', { type, value: 'file', normalizeUnicode })).status;
+  expect(await Promise.all([undefined, true, 'NFKC'].map(statusWith))).toEqual(['fail', 'fail', 'pass']);
+});

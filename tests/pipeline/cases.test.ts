@@ -139,13 +139,11 @@ describe('a prompt function', () => {
     expect(await refusal(withHook(code))).toContain('when nothing is paid for');
   });
 
-  test('is refused where it fails, returns nothing or differs by model', async () => {
+  test('is refused where it fails or returns nothing', async () => {
     expect(await refusal(withHook('() => { throw new Error("broke"); }'))).toMatch(
       /for the case at .*p\.mjs:ask failed.*broke/s,
     );
     expect(await refusal(withHook('() => {}'))).toContain('returned nothing');
-    const models = ['claude-haiku-5-5', 'claude-sonnet-5-6'];
-    expect(await refusal(withHook('({ provider }) => provider.id', { models }))).toContain('depends on the model');
   });
 });
 

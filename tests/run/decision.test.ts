@@ -64,7 +64,7 @@ test('the case is the unit of an interval, and each repeat is a call of its own'
 
 test('kinds of case are measured apart, and an unknown price is null and never wins on cost', async () => {
   const api = await simulator({
-    extraModels: ['claude-new'],
+    knowsEveryModel: true,
     reply: (_, text) => (text.includes('hard') ? 'no' : 'ok'),
   });
   const cases = ['easy', 'easy', 'easy', 'hard'].map((kind, at) => ({ kind, question: `${kind} ${at}` }));

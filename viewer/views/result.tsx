@@ -61,7 +61,7 @@ export function Result({ item, result, prompt, children }: ResultProps): VNode {
               <h3>Prompt sent</h3>
               {[
                 ...(request.system ? [{ role: 'system', content: request.system }] : []),
-                ...(item.conversations[prompt] ?? []),
+                ...(request.conversation ?? item.conversations[prompt] ?? []),
               ].map(({ role, content }, at) => (
                 <Folded key={at} name={role} excerpt={content} isOpen />
               ))}

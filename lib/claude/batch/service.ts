@@ -1,8 +1,8 @@
-import { createInterface } from 'node:readline';
 import { Readable } from 'node:stream';
 import type { ReadableStream } from 'node:stream/web';
 import type Anthropic from '@anthropic-ai/sdk';
 import { Interruption } from '../../errors.ts';
+import { jsonLines } from '../../json-lines.ts';
 import { type Diagnosis, describeFailure, diagnose, explainRefusal } from '../failures.ts';
 import type { CallContext } from '../live.ts';
 
@@ -34,7 +34,7 @@ export async function* resultsOf({ api }: BatchContext, id: string): AsyncGenera
   const path = `/v1/messages/batches/${encodeURIComponent(id)}/results`;
   const options = { ...REPEATABLE, stream: true, headers: { accept: 'application/binary' } };
   const { body } = await api.endpoints.direct.get(path, options).asResponse();
-  for await (const line of createInterface({ input: Readable.fromWeb(body as ReadableStream) })) {
+  for await (const line of jsonLines(Readable.fromWeb(body as ReadableStream))) {
     if (line !== '') yield JSON.parse(line);
   }
 }

@@ -6,6 +6,7 @@ import { writeJson } from '../../store/store.ts';
 import { committedUsd, sumTallies } from '../../store/tally.ts';
 import { mostCostUsd, outOfBudget, shrinkToFit } from '../budget.ts';
 import { diagnose } from '../failures.ts';
+import { splitBetas } from '../outgoing.ts';
 import { customId, readBatches, saveBatch } from './records.ts';
 import { type BatchContext, withBatches } from './service.ts';
 import { readWanted, type ShardCall } from './wanted.ts';
@@ -20,6 +21,12 @@ interface Packed extends ShardCall {
   isShrunk: boolean;
 }
 
+interface Pack {
+  calls: Packed[];
+  bytes: number;
+  headers: Record<string, string>;
+}
+
 /** Sends the calls that the shards are waiting for, in as few batches as the limits allow. Returns how many a budget held back. */
 export async function submitWanted(context: BatchContext): Promise<number> {
   const { store, run, prices, halt } = context;
@@ -29,8 +36,8 @@ export async function submitWanted(context: BatchContext): Promise<number> {
 
   const rates = { tier: 'batch', prices } as const;
   let freeUsd = await freeBudget(context, batches);
-  let packed: Packed[] = [];
-  let bytes = 0;
+  // Betas hold for a whole batch, so each set of them has batches of its own.
+  const packs = new Map<string, Pack>();
   let taken = 0;
   let heldBack = 0;
   for await (const call of readWanted(store, run.id)) {
@@ -44,16 +51,19 @@ export async function submitWanted(context: BatchContext): Promise<number> {
     }
 
     const size = Buffer.byteLength(JSON.stringify(fit.request));
-    if (packed.length === MOST_REQUESTS || (packed.length > 0 && bytes + size > MOST_BYTES)) {
-      await submit(context, packed, bytes);
-      [packed, bytes] = [[], 0];
+    const betas = String(call.request.betas ?? '');
+    let pack = packs.get(betas);
+    if (!pack || pack.calls.length === MOST_REQUESTS || pack.bytes + size > MOST_BYTES) {
+      if (pack) await submit(context, pack);
+      pack = { calls: [], bytes: 0, headers: splitBetas(call.request).headers };
+      packs.set(betas, pack);
     }
-    packed.push({ ...call, request: fit.request, reservedUsd: fit.usd, isShrunk: fit.request !== call.request });
-    bytes += size;
+    pack.calls.push({ ...call, request: fit.request, reservedUsd: fit.usd, isShrunk: fit.request !== call.request });
+    pack.bytes += size;
     freeUsd -= fit.usd;
     taken += 1;
   }
-  if (packed.length > 0) await submit(context, packed, bytes);
+  for (const pack of packs.values()) await submit(context, pack);
   await store.remove(keys.allWanted(run.id));
   return heldBack;
 }
@@ -66,7 +76,7 @@ async function freeBudget({ store, run }: BatchContext, batches: BatchRecord[]):
   return run.settings.budgetUsd - committedUsd(sumTallies(tallies.values())) - lostUsd;
 }
 
-async function submit(context: BatchContext, packed: Packed[], bytes: number): Promise<void> {
+async function submit(context: BatchContext, { calls: packed, bytes, headers }: Pack): Promise<void> {
   const { store, run, halt } = context;
   halt.throwIfRaised();
   const nonce = randomBytes(12).toString('hex');
@@ -86,10 +96,13 @@ async function submit(context: BatchContext, packed: Packed[], bytes: number): P
   await writeJson(store, keys.batchItems(run.id, nonce), items);
   await saveBatch(store, run.id, record);
 
-  const requests = packed.map(({ request }, at) => ({ custom_id: customId(nonce, at), params: request }));
+  const requests = packed.map(({ request }, at) => ({
+    custom_id: customId(nonce, at),
+    params: splitBetas(request).body,
+  }));
   const id = await withBatches(context, async (batches) => {
     try {
-      return (await batches.create({ requests })).id;
+      return (await batches.create({ requests }, { headers })).id;
     } catch (error) {
       // The API has no idempotency key, so a batch that may have been accepted is looked for, never just sent again.
       if (mayHaveBeenAccepted(error)) return null;

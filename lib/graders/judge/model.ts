@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import type { MessageRequest } from '../../../schemas/messages.ts';
-import { baseModelId } from '../../claude/models.ts';
+import { BEDROCK_PREFIX, baseModelId, factsOf, isOnBedrock } from '../../claude/models.ts';
 import { claudeIdOf } from '../../claude/provider-id.ts';
 import { problemWith } from '../../claude/request-rules.ts';
+import { describeUnknown } from '../../claude/unknown-model.ts';
 import { quote, suggest } from '../../text.ts';
 import { GraderError } from '../grader-error.ts';
 import type { GraderSetting } from '../types.ts';
@@ -53,9 +54,11 @@ export function prepareJudge(written: WrittenJudge, setting: GraderSetting, defa
       `A judge's config is read for region and effort only; passing over ${Object.keys(unused).join(', ')}.`,
     );
   }
+  const model = chooseModel(written, setting);
+  const beside = isOnBedrock(model) ? setting.candidateModels.find(({ id }) => isOnBedrock(id)) : undefined;
   const judge = {
-    model: chooseModel(written, setting),
-    region: region ?? null,
+    model,
+    region: region ?? beside?.region ?? null,
     effort: written.effort ?? effort ?? null,
     maxTokens: written.max_tokens,
     inputs: checkInputs(written.inputs, setting) ?? defaultInputs.filter((name) => setting.variables.includes(name)),
@@ -71,9 +74,9 @@ export function settingsOf({ model, maxTokens, effort }: Judge): Omit<MessageReq
 }
 
 function chooseModel({ model, provider }: WrittenJudge, setting: GraderSetting): string {
-  const candidates = setting.candidateModels.map(baseModelId);
+  const candidates = setting.candidateModels.map(({ id }) => baseModelId(id));
   const own = model ?? (typeof provider === 'object' ? provider.id : provider);
-  const fallback = DEFAULT_JUDGES.find((id) => !candidates.includes(id)) ?? DEFAULT_JUDGES[0];
+  const fallback = homeOf(setting) + (DEFAULT_JUDGES.find((id) => !candidates.includes(id)) ?? DEFAULT_JUDGES[0]);
   const named = setting.forcedJudge ?? own ?? setting.defaultJudge ?? fallback;
   const id = claudeIdOf(named);
   if (!id) {
@@ -88,7 +91,15 @@ function chooseModel({ model, provider }: WrittenJudge, setting: GraderSetting):
       `The judge ${id} is also under test, and models tend to favour their own answers. --judge names another.`,
     );
   }
+  if (!factsOf(id) && !Object.hasOwn(setting.prices, id)) setting.warn(describeUnknown(id, '--judge'));
   return id;
+}
+
+/** A team whose candidates are all on Bedrock may have no other key, and may need its data to stay in their area. */
+function homeOf({ candidateModels }: GraderSetting): string {
+  const [first] = candidateModels;
+  if (!first || !candidateModels.every(({ id }) => isOnBedrock(id))) return '';
+  return `${BEDROCK_PREFIX}${first.id.match(/([a-z-]+)\.anthropic\./)?.[1] ?? 'global'}.anthropic.`;
 }
 
 function checkInputs(inputs: string[] | undefined, { variables }: GraderSetting): string[] | undefined {

@@ -1,7 +1,7 @@
 import { quote } from '../../text.ts';
 import { defineGrader, type GraderType, type Mark, passIf } from '../define.ts';
 import { GraderError } from '../grader-error.ts';
-import { list, quoteAll, readText, readValue, scalar, toList } from '../values.ts';
+import { formOf, list, normalizeUnicode, quoteAll, readText, readValue, scalar, toList } from '../values.ts';
 
 type Needs = 'all' | 'any';
 
@@ -18,10 +18,13 @@ function containsOne(ignoresCase: boolean): GraderType {
   return defineGrader({
     type: ignoresCase ? 'icontains' : 'contains',
     description: `The output contains this text${ignoresCase ? ', in any case' : ''}.`,
-    keys: { value: scalar },
-    prepare: async ({ value }, setting) => ({ value: await readText(value, setting) }),
+    keys: { value: scalar, normalizeUnicode },
+    prepare: async ({ value, normalizeUnicode }, setting) => ({
+      value: await readText(value, setting),
+      form: formOf(normalizeUnicode),
+    }),
     expected: ({ value }) => value,
-    grade: ({ value }, { text }) => search(text, [value], 'all', ignoresCase),
+    grade: ({ value, form }, { text }) => search(text.normalize(form), [value.normalize(form)], 'all', ignoresCase),
   });
 }
 

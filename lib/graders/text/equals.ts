@@ -3,22 +3,27 @@ import type { Json } from '../../../schemas/json.ts';
 import { asText, isObject, parseJson } from '../../json.ts';
 import { quote } from '../../text.ts';
 import { defineGrader, type Graded, passIf } from '../define.ts';
-import { readValue } from '../values.ts';
+import { formOf, normalizeUnicode, readValue, type UnicodeForm } from '../values.ts';
 
 export const equals = defineGrader({
   type: 'equals',
   description: 'The output is exactly this text or, for a list or a map, this JSON.',
-  keys: { value: z.json() },
-  prepare: async ({ value }, setting) => ({ value: await readValue(value, setting) }),
+  keys: { value: z.json(), normalizeUnicode },
+  prepare: async ({ value, normalizeUnicode }, setting) => ({
+    value: await readValue(value, setting),
+    form: formOf(normalizeUnicode),
+  }),
   expected: ({ value }) => asText(value),
-  grade({ value }, subject) {
+  grade({ value, form }, subject) {
     const [got, wanted] = [quote(subject.text), quote(asText(value))];
-    return isEqual(value, subject) ? passIf(true, `Equals ${wanted}`) : passIf(false, `Expected ${wanted}, got ${got}`);
+    return isEqual(value, subject, form)
+      ? passIf(true, `Equals ${wanted}`)
+      : passIf(false, `Expected ${wanted}, got ${got}`);
   },
 });
 
-function isEqual(value: Json, { output, text }: Graded): boolean {
-  if (text === asText(value).normalize()) return true;
+function isEqual(value: Json, { output, text }: Graded, form: UnicodeForm): boolean {
+  if (text.normalize(form) === asText(value).normalize(form)) return true;
   if (typeof output === 'string')
     return typeof value === 'object' && value !== null && isSame(value, parseJson(output));
   // A field or a transform gave data, while a template can only give text.

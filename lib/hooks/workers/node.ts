@@ -1,9 +1,9 @@
 // The process that runs JavaScript and TypeScript hooks. Its one argument is the folder that inline code imports from.
 import { Socket } from 'node:net';
-import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 import { inspect } from 'node:util';
 import type { Json } from '../../../schemas/json.ts';
+import { jsonLines } from '../../json-lines.ts';
 import { CHANNEL, type WorkerReply, type WorkerRequest } from '../protocol.ts';
 import { loadExport, localFiles } from './exports.ts';
 import { compileInline } from './inline.ts';
@@ -11,7 +11,7 @@ import { compileInline } from './inline.ts';
 const OWN_FRAMES = ['node:', '/node_modules/jiti/', import.meta.url, fileURLToPath(import.meta.url)];
 
 const channel = new Socket({ fd: CHANNEL });
-createInterface({ input: channel }).on('line', async (line) => {
+jsonLines(channel).on('data', async (line) => {
   channel.write(`${serialize(await answer(JSON.parse(line)))}\n`);
 });
 

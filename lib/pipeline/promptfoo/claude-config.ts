@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { JsonObject } from '../../../schemas/json.ts';
 import { jsonObjectSchema, type Settings, settingsSchema } from '../../../schemas/pipeline.ts';
 import type { Price } from '../../../schemas/price.ts';
+import { betasIn } from '../../claude/outgoing.ts';
 import { isObject } from '../../json.ts';
 import type { DraftModel, Loading } from '../draft.ts';
 import { defined } from '../params.ts';
@@ -10,6 +11,8 @@ import { validate } from '../validate.ts';
 import { type OtherKeys, readPart } from './keys.ts';
 
 const usdPerToken = z.number().nonnegative().optional();
+
+const betasSchema = z.union([z.string(), z.array(z.string())]).optional();
 
 const configSchema = settingsSchema.omit({ output_schema: true }).extend({
   output_format: z
@@ -20,6 +23,8 @@ const configSchema = settingsSchema.omit({ output_schema: true }).extend({
   maxTokens: settingsSchema.shape.max_tokens,
   topP: settingsSchema.shape.top_p,
   stopSequences: settingsSchema.shape.stop_sequences,
+  beta: betasSchema,
+  anthropic_beta: betasSchema,
   region: z.string().optional(),
   apiBaseUrl: z.string().optional(),
   endpoint: z.string().optional(),
@@ -45,8 +50,6 @@ const OTHER_KEYS: OtherKeys = {
   refused: {
     mcp: `Tools are offered and never run. ${OWN_CODE}`,
     max_tool_calls: 'Tools are offered and never run. Remove it.',
-    beta: `Remove it if the feature has left beta. Otherwise: ${OWN_CODE}`,
-    anthropic_beta: `Remove it if the feature has left beta. Otherwise: ${OWN_CODE}`,
     guardrailIdentifier: OWN_CODE,
     guardrailVersion: OWN_CODE,
     serviceTier: 'Remove it.',
@@ -62,7 +65,10 @@ export function readClaudeConfig(
   loading: Loading,
 ): Pick<DraftModel, 'settings' | 'extraParams' | 'region' | 'parsesJson'> & { price?: Price } {
   const entries = Object.entries(isObject(value) ? value : {});
+  const headers = Object.entries(isObject(value) && isObject(value.headers) ? value.headers : {});
+  const betaHeaders = headers.filter(([name]) => name.toLowerCase() === 'anthropic-beta').map(([, betas]) => betas);
   for (const [key] of entries.filter(([key]) => CREDENTIALS.includes(key))) {
+    if (key === 'headers' && betaHeaders.length === headers.length) continue;
     loading.warn(
       `\`${key}\` is passed over: credentials come from the environment, as in ANTHROPIC_API_KEY or AWS_PROFILE.`,
     );
@@ -79,6 +85,8 @@ export function readClaudeConfig(
 
   const { output_format, extra_body, additionalModelRequestFields, maxTokens, topP, stopSequences, ...rest } = config;
   const {
+    beta,
+    anthropic_beta,
     region,
     apiBaseUrl: _url,
     endpoint: _endpoint,
@@ -88,9 +96,11 @@ export function readClaudeConfig(
     ...settings
   } = rest;
   const extra = splitExtra({ ...additionalModelRequestFields, ...extra_body }, below(place, 'extra_body'));
+  const betas = betasIn([beta, anthropic_beta, betaHeaders]);
   const hasPrice = inputCost !== undefined && outputCost !== undefined;
   return defined({
     settings: defined({
+      betas: betas.length > 0 ? betas : undefined,
       max_tokens: maxTokens,
       top_p: topP,
       stop_sequences: stopSequences,

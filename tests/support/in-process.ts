@@ -1,0 +1,62 @@
+import { join } from 'node:path';
+import { onTestFinished, vi } from 'vitest';
+import { decide } from '../../lib/analysis/decide.ts';
+import { measureRun } from '../../lib/analysis/measure.ts';
+import { collectBatch } from '../../lib/claude/batch/collect.ts';
+import { pollBatches } from '../../lib/claude/batch/poll.ts';
+import { submitWanted } from '../../lib/claude/batch/submit.ts';
+import { Halt } from '../../lib/claude/halt.ts';
+import { saveHookFiles } from '../../lib/hooks/snapshot.ts';
+import { loadPipeline } from '../../lib/pipeline/load.ts';
+import { generateStage } from '../../lib/run/generate.ts';
+import { gradeStage } from '../../lib/run/grade.ts';
+import { Scopes } from '../../lib/run/scopes.ts';
+import { workOnShard } from '../../lib/run/shard-work.ts';
+import { createRun } from '../../lib/store/create-run.ts';
+import { FolderStore } from '../../lib/store/folder-store.ts';
+import { withViews } from '../../lib/store/views.ts';
+import { folderWith } from './folder.ts';
+
+const SETTINGS = { batch: false, smoke: false, earlyStop: false, reuse: true, budgetUsd: null, concurrency: null };
+
+/** A worker that runs the first of `files` stage by stage, for tests that need no command and no Temporal. */
+export function workerWith(files, env = {}) {
+  for (const [name, value] of Object.entries(env)) vi.stubEnv(name, value);
+  const folder = folderWith(files);
+  const store = new FolderStore(join(folder, '.evalpipe'));
+  const scopes = new Scopes(store, {});
+  onTestFinished(() => scopes.close().finally(vi.unstubAllEnvs));
+
+  async function start({ simulated = false, overrides = {}, ...settings } = {}) {
+    const warnings = [];
+    const { plan, cases, hooks } = await loadPipeline(join(folder, Object.keys(files)[0]), {
+      overrides: { ...overrides, batch: settings.batch },
+      warn: (message) => warnings.push(message),
+    });
+    const beforeSaving = (runId) => saveHookFiles(store, runId, hooks);
+    const about = { kind: 'start', simulated, settings: { ...SETTINGS, ...settings } };
+    const run = await createRun(store, { ...about, plan, cases, beforeSaving }).finally(() => hooks.close());
+    const stop = await scopes.use(run.id, fillIn);
+    const summary = decide({ ...run, stop }, plan, await measureRun(store, run, plan));
+    const query = (sql) => withViews(store, [run], ['results', 'calls'], (database) => database.rows(sql));
+    return { run, summary, warnings, query, results: await query('FROM results ORDER BY case_id, prompt, model') };
+  }
+  return { store, start };
+}
+
+async function fillIn(scope) {
+  const { run, plan } = scope;
+  const halt = new Halt();
+  const context = { ...scope, prices: plan.prices, halt };
+  const ceiling = run.settings.budgetUsd && { usd: run.settings.budgetUsd / run.shards, isLast: true };
+  while (true) {
+    let waiting = 0;
+    for (let shard = 0; shard < run.shards; shard += 1) {
+      for (const stage of [generateStage, gradeStage])
+        waiting += (await workOnShard(scope, stage, { runId: run.id, shard, ceiling }, halt)).waiting;
+    }
+    if (halt.reason || waiting === 0) return halt.reason ?? null;
+    await submitWanted(context);
+    for (const nonce of (await pollBatches(context, false)).ended) await collectBatch(context, nonce);
+  }
+}
