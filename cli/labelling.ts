@@ -2,11 +2,10 @@ import { createInterface } from 'node:readline';
 import { asText } from '../lib/json.ts';
 import { type SampledOutput, standardOf } from '../lib/labels/sample.ts';
 import { type NewLabel, readLabels, saveLabels } from '../lib/labels/store.ts';
-import { heading, page } from '../lib/reports/excerpt.ts';
-import { oneLine } from '../lib/reports/format.ts';
-import { type Screen, screenOf, wrap } from '../lib/reports/terminal.ts';
 import type { Store } from '../lib/store/store.ts';
-import { shorten } from '../lib/text.ts';
+import { heading, page } from '../lib/terminal/page.ts';
+import { type Screen, screenOf, wrap } from '../lib/terminal/screen.ts';
+import { oneLine, shorten } from '../lib/text.ts';
 import type { Run } from '../schemas/run.ts';
 
 const ACTIONS = ['pass', 'fail', 'skip', 'back', 'more', 'quit'] as const;

@@ -1,5 +1,5 @@
 import { pipeline } from 'node:stream/promises';
-import { plainText } from '../lib/reports/format.ts';
+import { plainText } from '../lib/text.ts';
 
 const warned = new Set<string>();
 let showWarning = (text: string): void => tell(`warning: ${text}`);

@@ -30,3 +30,23 @@ export function suggest(written: string, known: readonly string[]): string {
 export function startsFormula(text: string): boolean {
   return /^(\s*[=+\-@＝＋－＠]|[\t\r])/.test(text);
 }
+
+/** Shows the characters that would steer a terminal, or reorder the text around them, instead of obeying them. */
+export function plainText(text: string): string {
+  return text
+    .replaceAll('\r\n', '\n')
+    .replace(
+      /(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu,
+      (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+    );
+}
+
+export function oneLine(text: string): string {
+  return plainText(text).replace(/\s+/g, ' ').trim();
+}
+
+/** Such as `a, b and 3 more`. */
+export function someOf(names: string[], most: number): string {
+  const shown = names.slice(0, most).map((name) => oneLine(shorten(name, 60)));
+  return shown.join(', ') + (names.length > most ? ` and ${(names.length - most).toLocaleString('en-US')} more` : '');
+}

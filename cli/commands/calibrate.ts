@@ -1,15 +1,15 @@
 import { calibrate } from '../../lib/analysis/calibrate.ts';
 import { InputError } from '../../lib/errors.ts';
 import { saveAgreement } from '../../lib/labels/agreement.ts';
-import { calibrationTable } from '../../lib/reports/calibration-table.ts';
-import { screenOf } from '../../lib/reports/terminal.ts';
 import { openStore } from '../../lib/store/open.ts';
 import { findRun } from '../../lib/store/runs.ts';
+import { calibrationTable } from '../../lib/terminal/calibration-table.ts';
+import { screenOf } from '../../lib/terminal/screen.ts';
 import type { Run } from '../../schemas/run.ts';
+import type { RejudgeOptions } from '../driving/rejudge.ts';
+import { commandFor } from '../ending/next-steps.ts';
 import { EXIT } from '../exit-codes.ts';
 import { print, printJson, tell } from '../output.ts';
-import { commandFor } from '../run/next-steps.ts';
-import type { RejudgeOptions } from '../run/rejudge.ts';
 
 interface CalibrateOptions extends RejudgeOptions {
   labels?: string;
@@ -24,7 +24,7 @@ export default async function calibrateCommand(prefix: string | undefined, optio
   const measured = await calibrate(store, run);
   await saveAgreement(store, run, measured);
   const calibration = options.repeats
-    ? await (await import('../run/rejudge.ts')).withSteadiness(store, run, measured, options.repeats, options)
+    ? await (await import('../driving/rejudge.ts')).withSteadiness(store, run, measured, options.repeats, options)
     : measured;
 
   const { graders, labelled, repeats } = calibration;

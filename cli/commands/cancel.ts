@@ -6,11 +6,11 @@ import { openStore } from '../../lib/store/open.ts';
 import { findRun, isUnderWay, readRun } from '../../lib/store/runs.ts';
 import type { Store } from '../../lib/store/store.ts';
 import { CANCELLED } from '../../schemas/workflow.ts';
-import { driveRun } from '../drive.ts';
+import { driveRun } from '../driving/drive-run.ts';
+import { isBeingServed } from '../driving/liveness.ts';
+import { nextSteps } from '../ending/next-steps.ts';
 import type { StoreOptions } from '../options.ts';
 import { print, tell } from '../output.ts';
-import { isBeingServed } from '../run/liveness.ts';
-import { nextSteps } from '../run/next-steps.ts';
 
 export default async function cancel(prefix: string | undefined, options: StoreOptions): Promise<void> {
   const store = await openStore(options.store);

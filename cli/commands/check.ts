@@ -1,15 +1,15 @@
 import { PRICES_AS_OF } from '../../lib/claude/models.ts';
+import { percent, usd } from '../../lib/format.ts';
 import { loadPipeline } from '../../lib/pipeline/load.ts';
 import { checkRace } from '../../lib/race/check.ts';
-import { oneLine, percent, usd } from '../../lib/reports/format.ts';
-import { screenOf, wrap } from '../../lib/reports/terminal.ts';
 import { checkMeans, modelIdsOf, withJudgesChecked } from '../../lib/run/affordability.ts';
 import { type Estimate, estimate, OUTPUT_TOKENS } from '../../lib/run/estimate.ts';
-import { count } from '../../lib/text.ts';
+import { screenOf, wrap } from '../../lib/terminal/screen.ts';
+import { count, oneLine } from '../../lib/text.ts';
 import type { Plan } from '../../schemas/plan.ts';
 import type { Tier } from '../../schemas/price.ts';
 import { print, printJson, warn } from '../output.ts';
-import { overridesOf, type RunOptions, settingsOf } from '../run/run-options.ts';
+import { overridesOf, type RunOptions, settingsOf } from '../settings/run-options.ts';
 
 export default async function check(file: string, options: RunOptions): Promise<void> {
   const settings = settingsOf(options);

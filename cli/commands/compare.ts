@@ -1,12 +1,12 @@
 import { candidateNamed, isAmong, shortName } from '../../lib/analysis/candidate-names.ts';
 import { compare, type Side } from '../../lib/analysis/compare.ts';
 import { InputError } from '../../lib/errors.ts';
-import { comparisonTable } from '../../lib/reports/comparison-table.ts';
-import { someOf } from '../../lib/reports/excerpt.ts';
-import { screenOf } from '../../lib/reports/terminal.ts';
 import { openStore } from '../../lib/store/open.ts';
 import { findRun, listRuns, readPlan } from '../../lib/store/runs.ts';
 import type { Store } from '../../lib/store/store.ts';
+import { comparisonTable } from '../../lib/terminal/comparison-table.ts';
+import { screenOf } from '../../lib/terminal/screen.ts';
+import { someOf } from '../../lib/text.ts';
 import type { Comparison } from '../../schemas/comparison.ts';
 import type { Run } from '../../schemas/run.ts';
 import { EXIT } from '../exit-codes.ts';

@@ -1,9 +1,9 @@
 import { candidateNamed } from '../../lib/analysis/candidate-names.ts';
 import { findFailures } from '../../lib/analysis/failures.ts';
-import { failuresTable } from '../../lib/reports/failures-table.ts';
-import { screenOf } from '../../lib/reports/terminal.ts';
 import { openStore } from '../../lib/store/open.ts';
 import { findRun, readPlan } from '../../lib/store/runs.ts';
+import { failuresTable } from '../../lib/terminal/failures-table.ts';
+import { screenOf } from '../../lib/terminal/screen.ts';
 import type { ReportingOptions } from '../options.ts';
 import { print, printJson, warn } from '../output.ts';
 

@@ -4,26 +4,26 @@ import { loadSummary } from '../../lib/analysis/summary.ts';
 import { cheapestMiss } from '../../lib/analysis/worth.ts';
 import { claudeIdOf } from '../../lib/claude/provider-id.ts';
 import { InputError } from '../../lib/errors.ts';
+import { nameOf } from '../../lib/format.ts';
 import { checkFolder, type PromptFiles, writePromptFiles } from '../../lib/improve/files.ts';
 import { readImprovement } from '../../lib/improve/findings.ts';
 import { createBaseline, planFor, promptOf } from '../../lib/improve/trial.ts';
-import { nameOf, oneLine } from '../../lib/reports/format.ts';
-import { improvementTable } from '../../lib/reports/improvement-table.ts';
-import { screenOf } from '../../lib/reports/terminal.ts';
 import { checkMeans, modelIdsOf } from '../../lib/run/affordability.ts';
 import { openStore } from '../../lib/store/open.ts';
 import { findRun, readPlan } from '../../lib/store/runs.ts';
 import type { Store } from '../../lib/store/store.ts';
-import { count, quote } from '../../lib/text.ts';
+import { improvementTable } from '../../lib/terminal/improvement-table.ts';
+import { screenOf } from '../../lib/terminal/screen.ts';
+import { count, oneLine, quote } from '../../lib/text.ts';
 import type { Improvement } from '../../schemas/improve.ts';
 import type { Candidate, Plan } from '../../schemas/plan.ts';
 import type { Run } from '../../schemas/run.ts';
+import { driveImprove } from '../driving/drive-improve.ts';
+import { withSession } from '../driving/session.ts';
+import { commandFor } from '../ending/next-steps.ts';
 import { EXIT } from '../exit-codes.ts';
 import { print, printJson, tell } from '../output.ts';
-import { driveImprove } from '../run/drive-improve.ts';
-import { commandFor } from '../run/next-steps.ts';
-import type { RunOptions } from '../run/run-options.ts';
-import { withSession } from '../run/session.ts';
+import type { RunOptions } from '../settings/run-options.ts';
 
 const EXIT_CODES: Record<Improvement['outcome'], number> = {
   reached: EXIT.ok,

@@ -7,10 +7,10 @@ import { openStore } from '../../lib/store/open.ts';
 import type { Store } from '../../lib/store/store.ts';
 import { count } from '../../lib/text.ts';
 import type { MonitorInput } from '../../schemas/monitor.ts';
+import { withSession } from '../driving/session.ts';
+import { concludeNight } from '../ending/conclude-night.ts';
 import { print, printJson, warn } from '../output.ts';
-import { concludeNight } from '../run/conclude-night.ts';
-import { checkMonitor, monitorInputOf, type NightOptions } from '../run/monitor-input.ts';
-import { withSession } from '../run/session.ts';
+import { checkMonitor, monitorInputOf, type NightOptions } from '../settings/monitor-input.ts';
 
 interface MonitorOptions extends NightOptions {
   date?: string;
@@ -25,7 +25,7 @@ export default async function monitor(file: string, options: MonitorOptions): Pr
   const { simulated, settings, date } = input;
   const { pipeline } = await checkMonitor(input);
   await withSession(store, { simulated, concurrency: settings.concurrency }, async (opening) => {
-    const { driveNight } = await import('../run/drive-night.ts');
+    const { driveNight } = await import('../driving/drive-night.ts');
     await driveNight(await opening, pipeline, input);
     await concludeNight(store, await readNight(store, { pipeline, simulated, date }), options);
   });

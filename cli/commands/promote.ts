@@ -4,17 +4,16 @@ import { InputError } from '../../lib/errors.ts';
 import { answersIn, readSheet, writeSheet } from '../../lib/monitor/promotion/answer-sheet.ts';
 import { type Destination, loadDestination } from '../../lib/monitor/promotion/destination.ts';
 import { addCases, findOffers, type Offer } from '../../lib/monitor/promotion/offers.ts';
-import { oneLine } from '../../lib/reports/format.ts';
-import { describeVerdict } from '../../lib/reports/night.ts';
 import { SIMULATED } from '../../lib/reports/notes.ts';
-import { screenOf } from '../../lib/reports/terminal.ts';
 import { openStore } from '../../lib/store/open.ts';
 import { findRun, readPlan } from '../../lib/store/runs.ts';
-import { count } from '../../lib/text.ts';
+import { describeVerdict } from '../../lib/terminal/night-table.ts';
+import { screenOf } from '../../lib/terminal/screen.ts';
+import { count, oneLine } from '../../lib/text.ts';
 import type { JsonObject } from '../../schemas/json.ts';
+import { commandFor } from '../ending/next-steps.ts';
 import type { ReportingOptions } from '../options.ts';
 import { print, printJson, tell, warn } from '../output.ts';
-import { commandFor } from '../run/next-steps.ts';
 
 const MOST_CHARACTERS = 8000;
 

@@ -1,9 +1,9 @@
 import { InputError, messageOf } from '../../lib/errors.ts';
 import { rowsAs } from '../../lib/reports/rows.ts';
-import { screenOf } from '../../lib/reports/terminal.ts';
 import { openStore } from '../../lib/store/open.ts';
 import { listRuns } from '../../lib/store/runs.ts';
 import { TABLE_NAMES, withViews } from '../../lib/store/views.ts';
+import { screenOf } from '../../lib/terminal/screen.ts';
 import { count } from '../../lib/text.ts';
 import type { JsonObject } from '../../schemas/json.ts';
 import type { ReportingOptions } from '../options.ts';

@@ -1,13 +1,13 @@
 import { loadSummary } from '../../lib/analysis/summary.ts';
 import { InputError } from '../../lib/errors.ts';
 import { FORMATS, type FormatName, formatOfFile, writeReport } from '../../lib/reports/report.ts';
-import { screenOf } from '../../lib/reports/terminal.ts';
 import { openStore } from '../../lib/store/open.ts';
 import { findRun } from '../../lib/store/runs.ts';
+import { screenOf } from '../../lib/terminal/screen.ts';
+import { nextSteps } from '../ending/next-steps.ts';
 import type { ReportingOptions } from '../options.ts';
 import { printAll, tell } from '../output.ts';
-import { findBaseline } from '../run/baseline.ts';
-import { nextSteps } from '../run/next-steps.ts';
+import { findBaseline } from '../settings/baseline.ts';
 
 interface ReportOptions extends ReportingOptions {
   format?: FormatName;

@@ -7,13 +7,13 @@ import { openStore } from '../../lib/store/open.ts';
 import { findRun, readPlan } from '../../lib/store/runs.ts';
 import { saveRun } from '../../lib/store/save-run.ts';
 import type { Run } from '../../schemas/run.ts';
-import { driveRun } from '../drive.ts';
+import { detach } from '../driving/detach.ts';
+import { driveRun } from '../driving/drive-run.ts';
+import { isBeingServed } from '../driving/liveness.ts';
+import { conclude } from '../ending/conclude.ts';
+import { commandFor, hasErrorsToMend } from '../ending/next-steps.ts';
 import { tell } from '../output.ts';
-import { conclude } from '../run/conclude.ts';
-import { detach } from '../run/detach.ts';
-import { isBeingServed } from '../run/liveness.ts';
-import { commandFor, hasErrorsToMend } from '../run/next-steps.ts';
-import type { RunOptions } from '../run/run-options.ts';
+import type { RunOptions } from '../settings/run-options.ts';
 
 export default async function resume(prefix: string | undefined, options: RunOptions): Promise<void> {
   const store = await openStore(options.store);

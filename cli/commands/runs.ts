@@ -1,10 +1,10 @@
 import pLimit from 'p-limit';
 import { readSummary } from '../../lib/analysis/summary.ts';
-import { nameOf, usd } from '../../lib/reports/format.ts';
-import { grid, screenOf } from '../../lib/reports/terminal.ts';
+import { nameOf, usd } from '../../lib/format.ts';
 import { openStore } from '../../lib/store/open.ts';
 import { readProgress } from '../../lib/store/progress.ts';
 import { listRuns, statusOf } from '../../lib/store/runs.ts';
+import { grid, screenOf } from '../../lib/terminal/screen.ts';
 import type { ReportingOptions } from '../options.ts';
 import { print, printJson, tell } from '../output.ts';
 

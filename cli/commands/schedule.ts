@@ -13,14 +13,14 @@ import {
 import { EngineState } from '../../engine/state.ts';
 import { shownPath } from '../../lib/datasets/text.ts';
 import { InputError } from '../../lib/errors.ts';
+import { UNKNOWN } from '../../lib/format.ts';
 import { dayBefore } from '../../lib/monitor/dates.ts';
-import { UNKNOWN } from '../../lib/reports/format.ts';
-import { grid, screenOf } from '../../lib/reports/terminal.ts';
 import { openStore } from '../../lib/store/open.ts';
 import type { Store } from '../../lib/store/store.ts';
+import { grid, screenOf } from '../../lib/terminal/screen.ts';
 import { quote } from '../../lib/text.ts';
 import { print, printJson, tell, warn } from '../output.ts';
-import { checkMonitor, monitorInputOf, type NightOptions } from '../run/monitor-input.ts';
+import { checkMonitor, monitorInputOf, type NightOptions } from '../settings/monitor-input.ts';
 
 const INVALID_ARGUMENT = 3;
 

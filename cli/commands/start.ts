@@ -6,13 +6,13 @@ import { checkMeans, modelIdsOf, withJudgesChecked } from '../../lib/run/afforda
 import { createRun } from '../../lib/store/create-run.ts';
 import { openStore } from '../../lib/store/open.ts';
 import type { Run } from '../../schemas/run.ts';
-import { driveRun } from '../drive.ts';
+import { detach } from '../driving/detach.ts';
+import { driveRun } from '../driving/drive-run.ts';
+import { withSession } from '../driving/session.ts';
+import { conclude } from '../ending/conclude.ts';
 import { warn } from '../output.ts';
-import { findBaseline } from '../run/baseline.ts';
-import { conclude } from '../run/conclude.ts';
-import { detach } from '../run/detach.ts';
-import { overridesOf, type RunOptions, settingsOf } from '../run/run-options.ts';
-import { withSession } from '../run/session.ts';
+import { findBaseline } from '../settings/baseline.ts';
+import { overridesOf, type RunOptions, settingsOf } from '../settings/run-options.ts';
 
 export default async function start(file: string, options: RunOptions & { baseline?: string }): Promise<void> {
   const settings = settingsOf(options);

@@ -1,16 +1,16 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { loadSummary } from '../../lib/analysis/summary.ts';
-import { oneLine } from '../../lib/reports/format.ts';
 import { openStore } from '../../lib/store/open.ts';
 import { readProgress } from '../../lib/store/progress.ts';
 import { findRun, isUnderWay, readRun, statusOf } from '../../lib/store/runs.ts';
 import type { Store } from '../../lib/store/store.ts';
+import { oneLine } from '../../lib/text.ts';
 import type { Run } from '../../schemas/run.ts';
+import { describeProgress, ProgressLine } from '../driving/progress-line.ts';
+import { conclude } from '../ending/conclude.ts';
+import { commandFor } from '../ending/next-steps.ts';
 import type { ReportingOptions } from '../options.ts';
 import { print, printJson, tell } from '../output.ts';
-import { conclude } from '../run/conclude.ts';
-import { commandFor } from '../run/next-steps.ts';
-import { describeProgress, ProgressLine } from '../run/progress-line.ts';
 
 export default async function status(
   prefix: string | undefined,

@@ -3,9 +3,9 @@ import { holdEmbeddedServer } from '../../engine/embedded.ts';
 import { EngineState } from '../../engine/state.ts';
 import { InputError } from '../../lib/errors.ts';
 import { openStore } from '../../lib/store/open.ts';
+import { inBackground } from '../driving/detach.ts';
 import type { StoreOptions } from '../options.ts';
 import { print, tell } from '../output.ts';
-import { inBackground } from '../run/detach.ts';
 
 export default async function up(options: StoreOptions): Promise<void> {
   if (usesCluster())

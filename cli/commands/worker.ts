@@ -7,7 +7,7 @@ import { startWorker } from '../../worker.ts';
 import { EXIT } from '../exit-codes.ts';
 import type { StoreOptions } from '../options.ts';
 import { sendWarningsTo } from '../output.ts';
-import { type LogFormat, openLog, temporalLogger } from '../run/worker-log.ts';
+import { type LogFormat, openLog, temporalLogger } from '../worker-log.ts';
 
 interface WorkerOptions extends StoreOptions {
   concurrency?: number;

@@ -1,5 +1,5 @@
 import type { Comparison, GraderChange } from '../../schemas/comparison.ts';
-import { points, pValue } from '../reports/format.ts';
+import { points, pValue } from '../format.ts';
 import { count } from '../text.ts';
 
 const SIGNIFICANCE = 0.05;

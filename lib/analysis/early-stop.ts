@@ -1,6 +1,6 @@
 import type { EarlyStop } from '../../schemas/race.ts';
 import type { MeasuredCandidate, Saving } from '../../schemas/summary.ts';
-import { nameOf } from '../reports/format.ts';
+import { nameOf } from '../format.ts';
 import { count } from '../text.ts';
 import { tidy } from './figures.ts';
 

@@ -1,6 +1,6 @@
 import type { Gate } from '../../schemas/plan.ts';
 import type { Summary } from '../../schemas/summary.ts';
-import { nameOf, percent, usd } from '../reports/format.ts';
+import { nameOf, percent, usd } from '../format.ts';
 import { casesToConfirm } from '../statistics/intervals.ts';
 import { count } from '../text.ts';
 import { explainStop } from './early-stop.ts';

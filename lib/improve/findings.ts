@@ -2,7 +2,7 @@ import type { Campaign, ImproveEnding, Improvement, TrialFigures } from '../../s
 import type { Candidate } from '../../schemas/plan.ts';
 import { tidy } from '../analysis/figures.ts';
 import { loadSummary } from '../analysis/summary.ts';
-import { percent } from '../reports/format.ts';
+import { percent } from '../format.ts';
 import { readPlan, readRun } from '../store/runs.ts';
 import type { Store } from '../store/store.ts';
 import { count } from '../text.ts';

@@ -7,11 +7,11 @@ import { compare } from '../analysis/compare.ts';
 import { OUTCOME_COUNTS } from '../analysis/figures.ts';
 import { reachesBar } from '../analysis/standing.ts';
 import { loadSummary } from '../analysis/summary.ts';
-import { someOf } from '../reports/excerpt.ts';
-import { usd } from '../reports/format.ts';
+import { usd } from '../format.ts';
 import { readRun } from '../store/runs.ts';
 import type { Store } from '../store/store.ts';
 import { withViews } from '../store/views.ts';
+import { someOf } from '../text.ts';
 import { bestRunId, budgetLeft, setbacksOf } from './campaign.ts';
 import { splitCases } from './split.ts';
 

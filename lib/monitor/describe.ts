@@ -1,6 +1,6 @@
 import type { FallenKind, Night } from '../../schemas/night.ts';
-import { oneLine, percent } from '../reports/format.ts';
-import { count, shorten } from '../text.ts';
+import { percent } from '../format.ts';
+import { count, oneLine, shorten } from '../text.ts';
 import { isTooLow, WARM_UP_NIGHTS } from './drift.ts';
 
 /** The night's status and its grounds, in a sentence or two. */

@@ -1,7 +1,7 @@
 import type { JsonObject } from '../../schemas/json.ts';
 import { openViews } from '../store/views.ts';
 import type { ReportSource } from './report.ts';
-import { type Rows, rowsAs } from './rows.ts';
+import type { Rows } from './rows.ts';
 
 /** Streams a run's results, with their cases, into a report: by candidate, then in the dataset's order. */
 export async function* eachResult<Row = JsonObject>(
@@ -18,10 +18,4 @@ export async function* eachResult<Row = JsonObject>(
   } finally {
     database.close();
   }
-}
-
-export function csvReport(source: ReportSource): AsyncIterable<string> {
-  const columns = `run_id, simulated, case_id, prompt, model, repeat, status, score, reason, output, vars::VARCHAR AS vars,
-    cost_usd, judge_cost_usd, latency_ms, input_tokens, output_tokens, stop_reason, cached`;
-  return eachResult(source, columns, rowsAs.csv);
 }

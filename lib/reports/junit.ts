@@ -1,9 +1,9 @@
 import type { CandidateSummary, Summary } from '../../schemas/summary.ts';
 import type { ResultRow } from '../../schemas/tables.ts';
+import { nameOf } from '../format.ts';
 import { isSameCandidate } from '../run/results.ts';
-import { shorten } from '../text.ts';
+import { oneLine, plainText, shorten } from '../text.ts';
 import { eachResult } from './each-result.ts';
-import { nameOf, oneLine, plainText } from './format.ts';
 import { SIMULATED } from './notes.ts';
 import type { ReportSource } from './report.ts';
 

@@ -1,5 +1,4 @@
-import { shorten } from '../text.ts';
-import { oneLine, plainText } from './format.ts';
+import { oneLine, plainText, shorten } from '../text.ts';
 
 const ZERO_WIDTH_SPACE = '\u200b';
 

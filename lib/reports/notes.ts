@@ -1,6 +1,6 @@
 import type { CandidateSummary, Saving, Summary } from '../../schemas/summary.ts';
-import { count } from '../text.ts';
-import { oneLine, percent, score, usd } from './format.ts';
+import { percent, score, usd } from '../format.ts';
+import { count, oneLine } from '../text.ts';
 
 export const SIMULATED = 'Simulated: no model was called, and these figures say nothing of real ones.';
 

@@ -6,7 +6,7 @@ import type { Run } from '../../schemas/run.ts';
 import type { Summary } from '../../schemas/summary.ts';
 import { InputError, messageOf } from '../errors.ts';
 import type { Store } from '../store/store.ts';
-import type { Screen } from './terminal.ts';
+import type { Screen } from '../terminal/screen.ts';
 
 export interface ReportSource {
   store: Store;
@@ -30,11 +30,13 @@ interface Format {
 export const FORMATS = {
   table: {
     endings: ['.txt'],
-    render: async ({ summary, screen }) => [`${(await import('./table.ts')).summaryTable(summary, screen)}\n`],
+    render: async ({ summary, screen }) => [
+      `${(await import('../terminal/summary-table.ts')).summaryTable(summary, screen)}\n`,
+    ],
   },
   json: { endings: ['.json'], render: async ({ summary }) => [`${JSON.stringify(summary, null, 2)}\n`] },
   md: { endings: ['.md'], render: async (source) => [await (await import('./markdown.ts')).markdownReport(source)] },
-  csv: { endings: ['.csv'], render: async (source) => (await import('./each-result.ts')).csvReport(source) },
+  csv: { endings: ['.csv'], render: async (source) => (await import('./csv.ts')).csvReport(source) },
   junit: { endings: ['.xml'], render: async (source) => (await import('./junit.ts')).junitReport(source) },
   html: { endings: ['.html', '.htm'], render: async (source) => (await import('./html.ts')).htmlReport(source) },
 } satisfies Record<string, Format>;

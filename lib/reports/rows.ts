@@ -1,7 +1,7 @@
 import type { Json, JsonObject } from '../../schemas/json.ts';
 import { asText } from '../json.ts';
+import { grid, type Screen } from '../terminal/screen.ts';
 import { csvLines } from './spreadsheet.ts';
-import { grid, type Screen } from './terminal.ts';
 
 const MOST_TABLE_ROWS = 1000;
 

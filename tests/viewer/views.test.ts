@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
+import { percent, usd } from '../../lib/format.ts';
 import { saveNight } from '../../lib/monitor/nights.ts';
-import { percent, usd } from '../../lib/reports/format.ts';
 import { openStore } from '../../lib/store/open.ts';
 import { pipelineOf, project, simulator } from '../support/cli.ts';
 import { browserTest, openTab, settled, shownCases, soon, textOf } from './browser.ts';

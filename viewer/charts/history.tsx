@@ -1,6 +1,6 @@
 import { axisX, axisY, dot, gridY, line, type Markish, type PlotOptions, ruleX, ruleY } from '@observablehq/plot';
 import type { VNode } from 'preact';
-import { nameOf, percent, usd } from '../../lib/reports/format.ts';
+import { nameOf, percent, usd } from '../../lib/format.ts';
 import type { Leader, RunListing } from '../../schemas/viewer.ts';
 import { timeOf } from '../parts/progress.tsx';
 import { Chart, GRID_LINES } from './chart.tsx';

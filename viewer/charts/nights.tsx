@@ -1,6 +1,6 @@
 import { areaY, axisX, axisY, dot, gridY, line, pointerX, text, tip } from '@observablehq/plot';
 import type { VNode } from 'preact';
-import { percent } from '../../lib/reports/format.ts';
+import { percent } from '../../lib/format.ts';
 import { count } from '../../lib/text.ts';
 import type { Night } from '../../schemas/night.ts';
 import { Chart, GRID_LINES } from './chart.tsx';

@@ -1,6 +1,6 @@
 import { axisX, axisY, dot, gridY, pointer, rect, ruleX, ruleY, text, tip } from '@observablehq/plot';
 import type { VNode } from 'preact';
-import { nameOf, percent, percentRange, usd } from '../../lib/reports/format.ts';
+import { nameOf, percent, percentRange, usd } from '../../lib/format.ts';
 import { isSameCandidate } from '../../lib/run/results.ts';
 import type { Summary } from '../../schemas/summary.ts';
 import { colourOf } from '../parts/candidate.tsx';

@@ -1,5 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
-import { oneLine, score } from '../../lib/reports/format.ts';
+import { score } from '../../lib/format.ts';
+import { oneLine } from '../../lib/text.ts';
 import type { GridCase, GridCell } from '../../schemas/viewer.ts';
 import { amended } from '../data/route.ts';
 import { Badge } from './badge.tsx';

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { plainText } from '../../lib/reports/format.ts';
+import { plainText } from '../../lib/text.ts';
 import type { Excerpt } from '../../schemas/viewer.ts';
 import { amended } from '../data/route.ts';
 import { snapshot } from '../data/source.ts';

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { percent, score, UNKNOWN } from '../../lib/reports/format.ts';
+import { percent, score, UNKNOWN } from '../../lib/format.ts';
 import type { CandidateSummary, Summary } from '../../schemas/summary.ts';
 import { link, type Params } from '../data/route.ts';
 import { CandidateName } from '../parts/candidate.tsx';

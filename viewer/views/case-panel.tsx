@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import { oneLine } from '../../lib/reports/format.ts';
+import { oneLine } from '../../lib/text.ts';
 import type { CandidateSummary } from '../../schemas/summary.ts';
 import type { CaseDetail, ResultDetail } from '../../schemas/viewer.ts';
 import { amend, amended, numberIn, type Route } from '../data/route.ts';

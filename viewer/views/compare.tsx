@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { nameOf } from '../../lib/reports/format.ts';
+import { nameOf } from '../../lib/format.ts';
 import { leaderAt } from '../../lib/viewer/leader.ts';
 import type { Comparisons } from '../../schemas/comparison.ts';
 import type { Candidate } from '../../schemas/plan.ts';

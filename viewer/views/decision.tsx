@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { duration, percent, percentRange, score, usd } from '../../lib/reports/format.ts';
+import { duration, percent, percentRange, score, usd } from '../../lib/format.ts';
 import { caveatsOf, describeBill } from '../../lib/reports/notes.ts';
 import { isSameCandidate } from '../../lib/run/results.ts';
 import type { Summary } from '../../schemas/summary.ts';

@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
-import { nameOf, percent, plainText, pValue, score, usd } from '../../lib/reports/format.ts';
+import { nameOf, percent, pValue, score, usd } from '../../lib/format.ts';
+import { plainText } from '../../lib/text.ts';
 import type { Comparison } from '../../schemas/comparison.ts';
 import { Badge } from '../parts/badge.tsx';
 import { Card, Facts, Table } from '../parts/card.tsx';

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { percent, UNKNOWN } from '../../lib/reports/format.ts';
+import { percent, UNKNOWN } from '../../lib/format.ts';
 import { count } from '../../lib/text.ts';
 import type { Night } from '../../schemas/night.ts';
 import type { Nights } from '../../schemas/viewer.ts';

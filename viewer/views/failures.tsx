@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
-import { nameOf, oneLine, percent, usd } from '../../lib/reports/format.ts';
+import { nameOf, percent, usd } from '../../lib/format.ts';
 import { isSameCandidate } from '../../lib/run/results.ts';
-import { count } from '../../lib/text.ts';
+import { count, oneLine } from '../../lib/text.ts';
 import { MOST_HEAT_CELLS } from '../../lib/viewer/limits.ts';
 import type { Worth } from '../../schemas/failures.ts';
 import type { Candidate } from '../../schemas/plan.ts';

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
+import { nameOf } from '../../lib/format.ts';
 import { parseJson } from '../../lib/json.ts';
-import { nameOf } from '../../lib/reports/format.ts';
 import type { Summary } from '../../schemas/summary.ts';
 import type { GridFilter } from '../../schemas/viewer.ts';
 import { amend, amended, numberIn, type Params, type Route } from '../data/route.ts';

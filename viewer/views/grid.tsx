@@ -1,5 +1,5 @@
 import type { TargetedKeyboardEvent, VNode } from 'preact';
-import { percent } from '../../lib/reports/format.ts';
+import { percent } from '../../lib/format.ts';
 import { count } from '../../lib/text.ts';
 import { CASES_PER_PAGE } from '../../lib/viewer/limits.ts';
 import type { CandidateSummary } from '../../schemas/summary.ts';

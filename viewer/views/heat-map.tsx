@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { percent } from '../../lib/reports/format.ts';
+import { percent } from '../../lib/format.ts';
 import type { FailureCell } from '../../schemas/viewer.ts';
 import type { Params } from '../data/route.ts';
 import { Table } from '../parts/card.tsx';

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { messageOf } from '../../lib/errors.ts';
-import { plainText } from '../../lib/reports/format.ts';
+import { plainText } from '../../lib/text.ts';
 import type { Labelling, ResultDetail } from '../../schemas/viewer.ts';
 import { sendLabel, snapshot } from '../data/source.ts';
 import { Badge } from '../parts/badge.tsx';

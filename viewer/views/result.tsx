@@ -1,5 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
-import { duration, plainText, score, UNKNOWN, usd } from '../../lib/reports/format.ts';
+import { duration, score, UNKNOWN, usd } from '../../lib/format.ts';
+import { plainText } from '../../lib/text.ts';
 import type { CaseDetail, Excerpt, GradeDetail, ResultDetail } from '../../schemas/viewer.ts';
 import { Badge } from '../parts/badge.tsx';
 import { Facts } from '../parts/card.tsx';

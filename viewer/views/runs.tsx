@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { percent, percentRange, UNKNOWN, usd } from '../../lib/reports/format.ts';
+import { percent, percentRange, UNKNOWN, usd } from '../../lib/format.ts';
 import { count } from '../../lib/text.ts';
 import type { RunListing } from '../../schemas/viewer.ts';
 import { History } from '../charts/history.tsx';

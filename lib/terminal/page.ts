@@ -1,7 +1,6 @@
-import { shorten } from '../text.ts';
-import { oneLine } from './format.ts';
-import { SIMULATED } from './notes.ts';
-import { type Screen, wrap } from './terminal.ts';
+import { SIMULATED } from '../reports/notes.ts';
+import { oneLine, shorten } from '../text.ts';
+import { type Screen, wrap } from './screen.ts';
 
 const LABEL_WIDTH = 9;
 const INDENT = 4;
@@ -29,10 +28,4 @@ export function page(sections: string[][]): string {
     .filter((lines) => lines.length > 0)
     .map((lines) => lines.join('\n'))
     .join('\n\n');
-}
-
-/** Such as `a, b and 3 more`. */
-export function someOf(names: string[], most: number): string {
-  const shown = names.slice(0, most).map((name) => oneLine(shorten(name, 60)));
-  return shown.join(', ') + (names.length > most ? ` and ${(names.length - most).toLocaleString('en-US')} more` : '');
 }

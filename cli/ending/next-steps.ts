@@ -1,8 +1,8 @@
 import { cheapestMiss } from '../../lib/analysis/worth.ts';
-import { nameOf, oneLine } from '../../lib/reports/format.ts';
+import { nameOf } from '../../lib/format.ts';
 import { isUnderWay } from '../../lib/store/runs.ts';
 import type { Store } from '../../lib/store/store.ts';
-import { count, shorten } from '../../lib/text.ts';
+import { count, oneLine, shorten } from '../../lib/text.ts';
 import type { Run } from '../../schemas/run.ts';
 import type { Summary } from '../../schemas/summary.ts';
 

@@ -1,20 +1,20 @@
 import { hostname } from 'node:os';
 import type { WorkflowHandle } from '@temporalio/client';
-import { loadSummary } from '../lib/analysis/summary.ts';
-import { BrokenRun, messageOf } from '../lib/errors.ts';
-import { keys } from '../lib/store/layout.ts';
-import { readRun } from '../lib/store/runs.ts';
-import { saveRun } from '../lib/store/save-run.ts';
-import type { Store } from '../lib/store/store.ts';
-import { count } from '../lib/text.ts';
-import type { Run, Stop } from '../schemas/run.ts';
-import type { Summary } from '../schemas/summary.ts';
-import type { EvaluateInput } from '../schemas/workflow.ts';
-import { tell, warn } from './output.ts';
-import { commandFor } from './run/next-steps.ts';
-import { ProgressLine } from './run/progress-line.ts';
-import { openSession, type Session } from './run/session.ts';
-import { cancelOnSignals } from './run/signals.ts';
+import { loadSummary } from '../../lib/analysis/summary.ts';
+import { BrokenRun, messageOf } from '../../lib/errors.ts';
+import { keys } from '../../lib/store/layout.ts';
+import { readRun } from '../../lib/store/runs.ts';
+import { saveRun } from '../../lib/store/save-run.ts';
+import type { Store } from '../../lib/store/store.ts';
+import { count } from '../../lib/text.ts';
+import type { Run, Stop } from '../../schemas/run.ts';
+import type { Summary } from '../../schemas/summary.ts';
+import type { EvaluateInput } from '../../schemas/workflow.ts';
+import { commandFor } from '../ending/next-steps.ts';
+import { tell, warn } from '../output.ts';
+import { ProgressLine } from './progress-line.ts';
+import { openSession, type Session } from './session.ts';
+import { cancelOnSignals } from './signals.ts';
 
 const REDRAW_MS = process.stderr.isTTY ? 100 : 1000;
 
@@ -61,7 +61,7 @@ export async function submitRun(
 
 async function evaluate(session: Session, stored: Run, stop: Stop | undefined): Promise<void> {
   const { store, engine, worker, board } = session;
-  const { followWorkflow, hasFailed } = await import('./run/follow.ts');
+  const { followWorkflow, hasFailed } = await import('./follow.ts');
   await board.readStore(stored.id);
   const { run, handle } = await submitRun(session, stored, stop);
   tell(`Run ${run.id}${run.simulated ? ' (simulated)' : ''}: ${describeRun(run)}`);

@@ -1,4 +1,4 @@
-import { duration, usd } from '../../lib/reports/format.ts';
+import { duration, usd } from '../../lib/format.ts';
 import type { Tally } from '../../lib/store/tally.ts';
 import type { Run } from '../../schemas/run.ts';
 import { tell } from '../output.ts';

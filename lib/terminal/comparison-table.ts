@@ -1,8 +1,8 @@
 import type { ComparedSide, Comparison, Comparisons, GraderChange } from '../../schemas/comparison.ts';
-import { count } from '../text.ts';
-import { heading, page, someOf } from './excerpt.ts';
-import { nameOf, oneLine, percent, plainText, points, score, usd } from './format.ts';
-import { grid, type Screen, wrap } from './terminal.ts';
+import { nameOf, percent, points, score, usd } from '../format.ts';
+import { count, oneLine, plainText, someOf } from '../text.ts';
+import { heading, page } from './page.ts';
+import { grid, type Screen, wrap } from './screen.ts';
 
 const MOST_IDS = 12;
 const MOST_GRADERS = 24;

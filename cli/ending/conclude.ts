@@ -1,14 +1,14 @@
 import { nightOfRun } from '../../lib/monitor/close-night.ts';
 import { FORMATS, formatOfFile, writeReport } from '../../lib/reports/report.ts';
-import { screenOf } from '../../lib/reports/terminal.ts';
 import { readPlan, readRun } from '../../lib/store/runs.ts';
 import type { Store } from '../../lib/store/store.ts';
+import { screenOf } from '../../lib/terminal/screen.ts';
 import type { Run } from '../../schemas/run.ts';
 import type { Summary } from '../../schemas/summary.ts';
 import { EXIT } from '../exit-codes.ts';
 import { printAll, tell } from '../output.ts';
+import type { RunOptions } from '../settings/run-options.ts';
 import { nextSteps } from './next-steps.ts';
-import type { RunOptions } from './run-options.ts';
 
 /** Ends a command that ran a pipeline: its report, the files that the pipeline asks for, what to do next, the exit code. */
 export async function conclude(

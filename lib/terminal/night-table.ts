@@ -1,11 +1,11 @@
 import type { Night } from '../../schemas/night.ts';
+import { percent } from '../format.ts';
 import { asText } from '../json.ts';
 import { describeKind, headlineOf } from '../monitor/describe.ts';
 import type { SampleVerdict } from '../monitor/verdicts.ts';
-import { count, shorten } from '../text.ts';
-import { oneLine, percent } from './format.ts';
-import { SIMULATED } from './notes.ts';
-import { grid, type Screen, wrap } from './terminal.ts';
+import { SIMULATED } from '../reports/notes.ts';
+import { count, oneLine, shorten } from '../text.ts';
+import { grid, type Screen, wrap } from './screen.ts';
 
 const BAR_WIDTH = 20;
 const MOST_CHARACTERS = 240;

@@ -1,8 +1,8 @@
 import { DefaultLogger, type Logger } from '@temporalio/worker';
-import type { Log } from '../../engine/shared-worker.ts';
-import { messageOf } from '../../lib/errors.ts';
-import { oneLine } from '../../lib/reports/format.ts';
-import { tell } from '../output.ts';
+import type { Log } from '../engine/shared-worker.ts';
+import { messageOf } from '../lib/errors.ts';
+import { oneLine } from '../lib/text.ts';
+import { tell } from './output.ts';
 
 export type LogFormat = 'text' | 'json';
 

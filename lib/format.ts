@@ -1,4 +1,4 @@
-import type { Candidate } from '../../schemas/plan.ts';
+import type { Candidate } from '../schemas/plan.ts';
 
 export const UNKNOWN = '–';
 
@@ -40,18 +40,4 @@ export function duration(ms: number | null): string {
 
 export function nameOf({ prompt, model }: Candidate): string {
   return `${prompt} on ${model}`;
-}
-
-/** Shows the characters that would steer a terminal, or reorder the text around them, instead of obeying them. */
-export function plainText(text: string): string {
-  return text
-    .replaceAll('\r\n', '\n')
-    .replace(
-      /(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu,
-      (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
-    );
-}
-
-export function oneLine(text: string): string {
-  return plainText(text).replace(/\s+/g, ' ').trim();
 }

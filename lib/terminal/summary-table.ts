@@ -1,7 +1,8 @@
 import type { CandidateSummary, GraderSummary, Summary } from '../../schemas/summary.ts';
-import { duration, oneLine, percent, percentRange, score, UNKNOWN, usd } from './format.ts';
-import { caveatsOf, describeBill, SIMULATED } from './notes.ts';
-import { grid, type Screen, wrap } from './terminal.ts';
+import { duration, percent, percentRange, score, UNKNOWN, usd } from '../format.ts';
+import { caveatsOf, describeBill, SIMULATED } from '../reports/notes.ts';
+import { oneLine } from '../text.ts';
+import { grid, type Screen, wrap } from './screen.ts';
 
 const MOST_DETAIL_ROWS = 16;
 const DETAIL_WIDTH = { label: 24, candidate: 9 };

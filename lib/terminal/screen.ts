@@ -1,7 +1,6 @@
 import colors from 'picocolors';
 import stringWidth from 'string-width';
-import { shorten } from '../text.ts';
-import { oneLine, plainText } from './format.ts';
+import { oneLine, plainText, shorten } from '../text.ts';
 
 const GAP = '  ';
 const NARROWEST_COLUMN = 10;

@@ -1,11 +1,11 @@
 import type { FailureExample, FailureGroup, Failures } from '../../schemas/failures.ts';
 import type { Plan } from '../../schemas/plan.ts';
+import { nameOf, percent, UNKNOWN, usd } from '../format.ts';
 import { asText } from '../json.ts';
 import { isSameCandidate } from '../run/results.ts';
-import { count, shorten } from '../text.ts';
-import { excerpt, heading, page, someOf } from './excerpt.ts';
-import { nameOf, oneLine, percent, UNKNOWN, usd } from './format.ts';
-import { grid, type Screen, wrap } from './terminal.ts';
+import { count, oneLine, shorten, someOf } from '../text.ts';
+import { excerpt, heading, page } from './page.ts';
+import { grid, type Screen, wrap } from './screen.ts';
 
 const MOST_ERRORS = 5;
 const MOST_FLAKY = 6;

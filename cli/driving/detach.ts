@@ -8,10 +8,10 @@ import { isAlive, spawnDetached } from '../../lib/processes.ts';
 import { readRun } from '../../lib/store/runs.ts';
 import type { Store } from '../../lib/store/store.ts';
 import type { Run } from '../../schemas/run.ts';
-import { submitRun } from '../drive.ts';
+import { commandFor } from '../ending/next-steps.ts';
 import type { ReportingOptions } from '../options.ts';
 import { print, printJson, tell } from '../output.ts';
-import { commandFor } from './next-steps.ts';
+import { submitRun } from './drive-run.ts';
 import { withSession } from './session.ts';
 
 /** Runs another evalpipe command in the background, and waits until it is under way. Its words go to a log in the store. */

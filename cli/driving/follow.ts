@@ -3,7 +3,7 @@ import { CancelledFailure, ServiceError, WorkflowFailedError, type WorkflowHandl
 import { SHARED_QUEUE } from '../../engine/connect.ts';
 import { describeNoWorker, hasWorker } from '../../engine/pollers.ts';
 import { BrokenRun, messageOf } from '../../lib/errors.ts';
-import { plainText } from '../../lib/reports/format.ts';
+import { plainText } from '../../lib/text.ts';
 import { STATUS_QUERY, type WorkflowStatus } from '../../schemas/workflow.ts';
 import type { ProgressLine } from './progress-line.ts';
 

@@ -1,9 +1,9 @@
 import type { Improvement, TrialFigures } from '../../schemas/improve.ts';
-import { count } from '../text.ts';
+import { nameOf, percent, pValue, usd } from '../format.ts';
+import { count, oneLine } from '../text.ts';
 import { describeDiff } from './comparison-table.ts';
-import { heading, page } from './excerpt.ts';
-import { nameOf, oneLine, percent, pValue, usd } from './format.ts';
-import { grid, type Screen, wrap } from './terminal.ts';
+import { heading, page } from './page.ts';
+import { grid, type Screen, wrap } from './screen.ts';
 
 export function improvementTable(found: Improvement, screen: Screen): string {
   const { original, attempts, best, simulated } = found;

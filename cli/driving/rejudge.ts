@@ -8,10 +8,10 @@ import { readRun } from '../../lib/store/runs.ts';
 import type { Store } from '../../lib/store/store.ts';
 import type { Calibration } from '../../schemas/calibration.ts';
 import type { Run } from '../../schemas/run.ts';
-import { driveRun } from '../drive.ts';
+import { nextSteps } from '../ending/next-steps.ts';
 import { tell } from '../output.ts';
-import { nextSteps } from './next-steps.ts';
-import { type RunOptions, settingsOf } from './run-options.ts';
+import { type RunOptions, settingsOf } from '../settings/run-options.ts';
+import { driveRun } from './drive-run.ts';
 
 export interface RejudgeOptions extends RunOptions {
   sample: number;

@@ -1,8 +1,8 @@
 import type { Agreement, Calibration, Disagreement, GraderCalibration, Steadiness } from '../../schemas/calibration.ts';
-import { count } from '../text.ts';
-import { excerpt, heading, page, someOf } from './excerpt.ts';
-import { nameOf, oneLine, percent, percentRange, score, usd } from './format.ts';
-import { grid, type Screen, wrap } from './terminal.ts';
+import { nameOf, percent, percentRange, score, usd } from '../format.ts';
+import { count, oneLine, someOf } from '../text.ts';
+import { excerpt, heading, page } from './page.ts';
+import { grid, type Screen, wrap } from './screen.ts';
 
 const MOST_DISAGREEMENTS = { labels: 8, code: 3 };
 const MOST_UNSTEADY = 6;
