@@ -23,5 +23,3 @@ export interface NightEnding {
   runId: string | null;
   status: NightStatus | 'cancelled';
 }
-
-export const RUN_QUERY = 'run';

@@ -9,7 +9,7 @@ export interface WorkflowStatus {
   progress?: string;
   /** Something that the person waiting should be told. */
   note?: string;
-  /** The run under way, for a workflow that has several. */
+  /** The run under way, for a workflow that makes its own. */
   runId?: string;
 }
 

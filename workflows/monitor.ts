@@ -1,13 +1,5 @@
-import {
-  CancellationScope,
-  defineQuery,
-  executeChild,
-  isCancellation,
-  setHandler,
-  upsertMemo,
-  workflowInfo,
-} from '@temporalio/workflow';
-import { type MonitorInput, type NightEnding, RUN_QUERY } from '../schemas/monitor.ts';
+import { CancellationScope, executeChild, isCancellation, upsertMemo, workflowInfo } from '@temporalio/workflow';
+import type { MonitorInput, NightEnding } from '../schemas/monitor.ts';
 import { CANCELLED, type EvaluateInput } from '../schemas/workflow.ts';
 import { evaluate } from './evaluate.ts';
 import { stage } from './stage.ts';
@@ -17,8 +9,7 @@ import { showStatus } from './status.ts';
 export async function monitor(input: MonitorInput): Promise<NightEnding> {
   showStatus({ stage: 'Sampling the traffic' });
   const { pipeline, date, runId } = await stage('Sample the traffic').sampleNight(input, dueTime());
-  setHandler(defineQuery<string | null>(RUN_QUERY), () => runId);
-  showStatus({ stage: 'Grading the sample', progress: date });
+  showStatus({ stage: 'Grading the sample', progress: date, runId: runId ?? undefined });
   const status =
     runId === null ? 'no_data' : await grade(runId, `${pipeline}, ${date}${input.simulated ? ' (simulated)' : ''}`);
   showStatus({ stage: 'Done', progress: `${date}: ${status}` });

@@ -5,11 +5,11 @@ import { openStore } from '../../lib/store/open.ts';
 import { findRun } from '../../lib/store/runs.ts';
 import { calibrationTable } from '../../lib/terminal/calibration-table.ts';
 import { screenOf } from '../../lib/terminal/screen.ts';
-import type { Run } from '../../schemas/run.ts';
 import type { RejudgeOptions } from '../driving/rejudge.ts';
 import { commandFor } from '../ending/next-steps.ts';
 import { EXIT } from '../exit-codes.ts';
 import { print, printJson, tell } from '../output.ts';
+import { checkSimulate } from '../settings/means.ts';
 
 interface CalibrateOptions extends RejudgeOptions {
   labels?: string;
@@ -18,7 +18,8 @@ interface CalibrateOptions extends RejudgeOptions {
 export default async function calibrateCommand(prefix: string | undefined, options: CalibrateOptions): Promise<void> {
   const store = await openStore(options.store);
   const run = await findRun(store, prefix);
-  checkOptions(run, options);
+  if (options.repeats === 1) throw new InputError('One verdict cannot vary. Give --repeats 2 or more.');
+  checkSimulate(run, options, 'a simulated judge would say nothing of it');
   if (options.labels) await (await import('../../lib/labels/sheet.ts')).importLabels(store, run, options.labels);
 
   const measured = await calibrate(store, run);
@@ -40,13 +41,4 @@ export default async function calibrateCommand(prefix: string | undefined, optio
   else print(calibrationTable(calibration, screenOf(process.stdout)));
   if (labelled === 0) tell(`To measure it against a person's grades: ${howToLabel}`);
   if (repeats?.status === 'incomplete') process.exitCode = EXIT.incomplete;
-}
-
-function checkOptions(run: Run, { repeats, simulate }: CalibrateOptions): void {
-  if (repeats === 1) throw new InputError('One verdict cannot vary. Give --repeats 2 or more.');
-  if (simulate && !run.simulated) {
-    throw new InputError(
-      `Run ${run.id} is a real one, so a simulated judge would say nothing of it. Leave out --simulate.`,
-    );
-  }
 }

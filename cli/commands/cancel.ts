@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { connectEngine } from '../../engine/connect.ts';
+import type { Engine } from '../../engine/connect.ts';
 import { loadSummary } from '../../lib/analysis/summary.ts';
 import { describeBill } from '../../lib/reports/notes.ts';
 import { openStore } from '../../lib/store/open.ts';
@@ -8,6 +8,7 @@ import type { Store } from '../../lib/store/store.ts';
 import { CANCELLED } from '../../schemas/workflow.ts';
 import { driveRun } from '../driving/drive-run.ts';
 import { isBeingServed } from '../driving/liveness.ts';
+import { withEngine } from '../driving/session.ts';
 import { nextSteps } from '../ending/next-steps.ts';
 import type { StoreOptions } from '../options.ts';
 import { print, tell } from '../output.ts';
@@ -17,7 +18,7 @@ export default async function cancel(prefix: string | undefined, options: StoreO
   const run = await findRun(store, prefix);
   if (run.status !== 'running') return print(`Run ${run.id} has already ended.`);
 
-  if (await isBeingServed(store, run)) await cancelWorkflow(store, run.id);
+  if (await isBeingServed(store, run)) await withEngine(store, (engine) => cancelWorkflow(engine, store, run.id));
   // Its command has died, but its batches may still be running.
   else await driveRun(store, run, { stop: CANCELLED });
 
@@ -27,15 +28,10 @@ export default async function cancel(prefix: string | undefined, options: StoreO
   for (const step of await nextSteps(store, ended, summary)) tell(step);
 }
 
-async function cancelWorkflow(store: Store, runId: string): Promise<void> {
-  const engine = await connectEngine(store, { role: 'run', tell });
-  try {
-    tell('Stopping. Waiting for the replies that are already paid for.');
-    while (isUnderWay(await readRun(store, runId))) {
-      // Asked again each time, since the workflow of a run that has only just begun may not exist yet.
-      await Promise.allSettled([engine.client.workflow.getHandle(runId).cancel(), sleep(200)]);
-    }
-  } finally {
-    await engine.close();
+async function cancelWorkflow({ client }: Engine, store: Store, runId: string): Promise<void> {
+  tell('Stopping. Waiting for the replies that are already paid for.');
+  while (isUnderWay(await readRun(store, runId))) {
+    // Asked again each time, since the workflow of a run that has only just begun may not exist yet.
+    await Promise.allSettled([client.workflow.getHandle(runId).cancel(), sleep(200)]);
   }
 }

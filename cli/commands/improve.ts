@@ -1,4 +1,3 @@
-import { usesCluster } from '../../engine/connect.ts';
 import { candidateNamed } from '../../lib/analysis/candidate-names.ts';
 import { loadSummary } from '../../lib/analysis/summary.ts';
 import { cheapestMiss } from '../../lib/analysis/worth.ts';
@@ -23,6 +22,7 @@ import { withSession } from '../driving/session.ts';
 import { commandFor } from '../ending/next-steps.ts';
 import { EXIT } from '../exit-codes.ts';
 import { print, printJson, tell } from '../output.ts';
+import { checkSimulate, meansOf } from '../settings/means.ts';
 import type { RunOptions } from '../settings/run-options.ts';
 
 const EXIT_CODES: Record<Improvement['outcome'], number> = {
@@ -47,10 +47,7 @@ export default async function improve(prefix: string | undefined, options: Impro
   const store = await openStore(options.store);
   const source = await findRun(store, prefix);
   const { simulated } = source;
-  if (options.simulate && !simulated)
-    throw new InputError(
-      `Run ${source.id} is a real one, so simulated replies cannot improve on it. Leave out --simulate.`,
-    );
+  checkSimulate(source, options, 'simulated replies cannot improve on it');
   const rewriter = claudeIdOf(options.rewriter);
   if (!rewriter) throw new InputError(`--rewriter ${quote(options.rewriter)} is not a Claude model. Name one.`);
 
@@ -58,7 +55,7 @@ export default async function improve(prefix: string | undefined, options: Impro
   const candidate = await chooseCandidate(store, source, sourcePlan, options.candidate);
   const plan = planFor(sourcePlan, candidate);
   const { budget: budgetUsd = null, concurrency = null } = options;
-  const means = { simulated, prices: plan.prices, budgetUsd, batch: false, callsFromHere: !usesCluster() };
+  const means = meansOf(plan, simulated, { budgetUsd, batch: false });
   checkMeans([...modelIdsOf(plan), rewriter], means);
   await checkFolder(options.output);
 

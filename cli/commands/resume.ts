@@ -1,5 +1,4 @@
 import { hostname } from 'node:os';
-import { usesCluster } from '../../engine/connect.ts';
 import { loadSummary, readSummary } from '../../lib/analysis/summary.ts';
 import { InputError } from '../../lib/errors.ts';
 import { checkMeans, modelIdsOf } from '../../lib/run/affordability.ts';
@@ -13,16 +12,13 @@ import { isBeingServed } from '../driving/liveness.ts';
 import { conclude } from '../ending/conclude.ts';
 import { commandFor, hasErrorsToMend } from '../ending/next-steps.ts';
 import { tell } from '../output.ts';
+import { checkSimulate, meansOf } from '../settings/means.ts';
 import type { RunOptions } from '../settings/run-options.ts';
 
 export default async function resume(prefix: string | undefined, options: RunOptions): Promise<void> {
   const store = await openStore(options.store);
   const stopped = await findRun(store, prefix);
-  if (options.simulate && !stopped.simulated) {
-    throw new InputError(
-      `Run ${stopped.id} is a real one, so it cannot go on with simulated replies. Leave out --simulate.`,
-    );
-  }
+  checkSimulate(stopped, options, 'it cannot go on with simulated replies');
   if (await isBeingServed(store, stopped)) {
     throw new InputError(`Run ${stopped.id} is still going. To follow it: ${commandFor('status', store, stopped)}`);
   }
@@ -34,17 +30,12 @@ export default async function resume(prefix: string | undefined, options: RunOpt
 
   const { budget: budgetUsd = stopped.settings.budgetUsd, concurrency = stopped.settings.concurrency } = options;
   const plan = await readPlan(store, stopped.id);
-  checkMeans(modelIdsOf(plan), {
-    simulated: stopped.simulated,
-    prices: plan.prices,
-    budgetUsd,
-    batch: stopped.settings.batch,
-    callsFromHere: !usesCluster(),
-  });
+  const settings = { ...stopped.settings, budgetUsd, concurrency };
+  checkMeans(modelIdsOf(plan), meansOf(plan, stopped.simulated, settings));
   const run: Run = {
     ...stopped,
     session: stopped.session + 1,
-    settings: { ...stopped.settings, budgetUsd, concurrency },
+    settings,
     owner: { host: hostname(), pid: process.pid },
   };
   if (!options.detach) return conclude(store, await driveRun(store, run), options);

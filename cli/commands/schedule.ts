@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { type Client, isGrpcServiceError } from '@temporalio/client';
-import { connectEngine, type Engine } from '../../engine/connect.ts';
+import type { Engine } from '../../engine/connect.ts';
 import {
   awaitListing,
   backfill,
@@ -19,6 +19,7 @@ import { openStore } from '../../lib/store/open.ts';
 import type { Store } from '../../lib/store/store.ts';
 import { grid, screenOf } from '../../lib/terminal/screen.ts';
 import { quote } from '../../lib/text.ts';
+import { withEngine } from '../driving/session.ts';
 import { print, printJson, tell, warn } from '../output.ts';
 import { checkMonitor, monitorInputOf, type NightOptions } from '../settings/monitor-input.ts';
 
@@ -109,11 +110,6 @@ async function alter(
   await handle.delete();
   if (options.json) printJson({ ...found, next_at: null, removed: true });
   else print('The schedule is removed. Its nights are kept.');
-}
-
-async function withEngine(store: Store, use: (engine: Engine) => Promise<void>): Promise<void> {
-  const engine = await connectEngine(store, { role: 'run', tell });
-  await use(engine).finally(() => engine.close());
 }
 
 function lacksWorker(store: Store, { isEmbedded }: Engine): boolean {

@@ -1,4 +1,3 @@
-import { usesCluster } from '../../engine/connect.ts';
 import { saveHookFiles } from '../../lib/hooks/snapshot.ts';
 import { loadPipeline } from '../../lib/pipeline/load.ts';
 import { checkRace } from '../../lib/race/check.ts';
@@ -12,6 +11,7 @@ import { withSession } from '../driving/session.ts';
 import { conclude } from '../ending/conclude.ts';
 import { warn } from '../output.ts';
 import { findBaseline } from '../settings/baseline.ts';
+import { meansOf } from '../settings/means.ts';
 import { overridesOf, type RunOptions, settingsOf } from '../settings/run-options.ts';
 
 export default async function start(file: string, options: RunOptions & { baseline?: string }): Promise<void> {
@@ -22,7 +22,7 @@ export default async function start(file: string, options: RunOptions & { baseli
   const { plan, cases, hooks } = await loadPipeline(file, { overrides: overridesOf(options), warn });
   try {
     checkRace(settings, plan.gate);
-    const means = { simulated, prices: plan.prices, ...settings, callsFromHere: !usesCluster() };
+    const means = meansOf(plan, simulated, settings);
     checkMeans(modelIdsOf(plan), means);
     const create = (): Promise<Run> =>
       createRun(store, {

@@ -2,19 +2,16 @@ import { BrokenRun, messageOf } from '../../lib/errors.ts';
 import { saveRun } from '../../lib/store/save-run.ts';
 import type { ImproveInput, ImproveResult } from '../../schemas/improve.ts';
 import type { Run } from '../../schemas/run.ts';
-import { CANCELLED, type WorkflowStatus } from '../../schemas/workflow.ts';
+import { CANCELLED } from '../../schemas/workflow.ts';
 import { tell } from '../output.ts';
-import { followWorkflow } from './follow.ts';
-import { ProgressLine } from './progress-line.ts';
+import { attend, type Shown } from './attend.ts';
 import type { Session } from './session.ts';
-import { cancelOnSignals } from './signals.ts';
 
-const REDRAW_MS = 100;
 const HOW_TO_GO_ON = 'Everything paid for is kept, and the same command will reuse it.';
 
 /** Takes a baseline through the `improve` workflow, showing the progress of each trial. */
 export async function driveImprove(session: Session, baseline: Run, input: ImproveInput): Promise<ImproveResult> {
-  const { store, engine, worker, board } = session;
+  const { store, engine, worker } = session;
   await saveRun(store, { ...baseline, owner: worker ? baseline.owner : null, temporalUrl: engine.linkTo(baseline.id) });
   const handle = await engine.client.workflow.start('improve', {
     args: [input],
@@ -26,25 +23,20 @@ export async function driveImprove(session: Session, baseline: Run, input: Impro
   const link = engine.linkTo(handle.workflowId);
   if (link) tell(link);
 
-  const line = new ProgressLine();
-  const restoreSignals = cancelOnSignals(session, handle, { line, usesBatches: false, howToGoOn: HOW_TO_GO_ON });
-  let shown: Required<Pick<WorkflowStatus, 'stage' | 'runId'>> = { stage: 'Trying the original', runId: baseline.id };
-  const redraw = setInterval(
-    () => line.update(baseline, board.total(shown.runId), shown.stage.toLowerCase()),
-    REDRAW_MS,
-  );
+  // Every trial is of the baseline's size, and the line stays on one until the next begins.
+  let trial = baseline;
   try {
-    const following = followWorkflow<ImproveResult>(handle, line, async ({ stage, runId = shown.runId }) => {
-      shown = { stage, runId };
-      if (!worker) await board.readStore(runId);
+    const result = await attend<ImproveResult>(session, handle, {
+      usesBatches: false,
+      howToGoOn: () => HOW_TO_GO_ON,
+      first: { run: baseline, activity: 'trying the original' },
+      show({ stage, runId }): Shown {
+        if (runId) trial = { ...baseline, id: runId };
+        return { run: trial, activity: stage.toLowerCase() };
+      },
     });
-    const result = await Promise.race([following, ...(worker ? [worker.stopped] : [])]);
     return result ?? { outcome: 'stopped', stop: CANCELLED, attempts: [] };
   } catch (error) {
     throw new BrokenRun(`Improving broke off: ${messageOf(error)}\n${HOW_TO_GO_ON}`);
-  } finally {
-    clearInterval(redraw);
-    line.clear();
-    restoreSignals();
   }
 }

@@ -10,13 +10,10 @@ import { count } from '../../lib/text.ts';
 import type { Run, Stop } from '../../schemas/run.ts';
 import type { Summary } from '../../schemas/summary.ts';
 import type { EvaluateInput } from '../../schemas/workflow.ts';
-import { commandFor } from '../ending/next-steps.ts';
+import { howToResume } from '../ending/next-steps.ts';
 import { tell, warn } from '../output.ts';
-import { ProgressLine } from './progress-line.ts';
+import { attend } from './attend.ts';
 import { openSession, type Session } from './session.ts';
-import { cancelOnSignals } from './signals.ts';
-
-const REDRAW_MS = process.stderr.isTTY ? 100 : 1000;
 
 export interface DriveOptions {
   /** One that is open already. It is left open. */
@@ -61,32 +58,27 @@ export async function submitRun(
 
 async function evaluate(session: Session, stored: Run, stop: Stop | undefined): Promise<void> {
   const { store, engine, worker, board } = session;
-  const { followWorkflow, hasFailed } = await import('./follow.ts');
+  const { hasFailed } = await import('./follow.ts');
   await board.readStore(stored.id);
   const { run, handle } = await submitRun(session, stored, stop);
   tell(`Run ${run.id}${run.simulated ? ' (simulated)' : ''}: ${describeRun(run)}`);
   if (!engine.isEmbedded) tell(`On the Temporal cluster at ${engine.address}, with the store ${store.location}`);
   if (run.temporalUrl) tell(run.temporalUrl);
 
-  const line = new ProgressLine();
-  const howToGoOn = `Everything paid for is kept. To go on: ${commandFor('resume', store, run)}`;
-  const restoreSignals = cancelOnSignals(session, handle, { line, usesBatches: run.settings.batch, howToGoOn });
-  let activity: string | undefined;
-  const redraw = setInterval(() => line.update(run, board.total(run.id), activity), REDRAW_MS);
   try {
-    const following = followWorkflow(handle, line, async ({ stage, progress }) => {
-      activity = /batch|racing/i.test(stage) ? [stage.toLowerCase(), progress].filter(Boolean).join(': ') : undefined;
-      if (!worker) await board.readStore(run.id);
+    await attend(session, handle, {
+      usesBatches: run.settings.batch,
+      howToGoOn: () => howToResume(store, run),
+      first: { run },
+      show: ({ stage, progress }) => ({
+        run,
+        activity: /batch|racing/i.test(stage) ? [stage.toLowerCase(), progress].filter(Boolean).join(': ') : undefined,
+      }),
     });
-    await Promise.race([following, ...(worker ? [worker.stopped] : [])]);
   } catch (error) {
     // A cluster's run has no owner whose death would show that it is over.
     if (!worker && hasFailed(error)) await recordFault(store, run.id, messageOf(error)).catch(() => {});
-    throw new BrokenRun(`The run broke off: ${messageOf(error)}\n${howToGoOn}`);
-  } finally {
-    clearInterval(redraw);
-    line.clear();
-    restoreSignals();
+    throw new BrokenRun(`The run broke off: ${messageOf(error)}\n${howToResume(store, run)}`);
   }
 }
 

@@ -21,11 +21,17 @@ export async function followWorkflow<T>(
   handle: WorkflowHandle,
   line: ProgressLine,
   onStatus: OnStatus,
+  firstAskMs = ASK_MS,
 ): Promise<T | undefined> {
   const ended = new AbortController();
   // A query that no worker takes would otherwise hold the process open.
-  const asks = [() => askStatus(handle, line, onStatus), troubleWatch(handle, line)];
-  for (const ask of asks) void repeat(() => handle.client.withAbortSignal(ended.signal, ask), ended.signal);
+  const keepAsking = async (ask: () => Promise<void>, firstMs: number): Promise<void> => {
+    const { signal } = ended;
+    for (let ms = firstMs; await sleep(ms, true, { signal }).catch(() => false); ms = Math.min(ASK_MS, ms * 1.25))
+      await handle.client.withAbortSignal(signal, ask).catch(() => {});
+  };
+  void keepAsking(() => askStatus(handle, line, onStatus), firstAskMs);
+  void keepAsking(troubleWatch(handle, line), ASK_MS);
   try {
     return await resultOf<T>(handle);
   } catch (error) {
@@ -81,10 +87,6 @@ function troubleWatch(handle: WorkflowHandle, line: ProgressLine): () => Promise
     if (asksUntaken >= MOST_ASKS_UNTAKEN || !(await hasWorker(handle.client, taskQueue)))
       line.tellOnce(describeNoWorker(handle.client, taskQueue));
   };
-}
-
-async function repeat(ask: () => Promise<void>, signal: AbortSignal): Promise<void> {
-  while (await sleep(ASK_MS, true, { signal }).catch(() => false)) await ask().catch(() => {});
 }
 
 function deepestMessage(error: unknown): string {

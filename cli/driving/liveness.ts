@@ -1,11 +1,11 @@
 import { hostname } from 'node:os';
-import { connectEngine, usesCluster } from '../../engine/connect.ts';
+import { usesCluster } from '../../engine/connect.ts';
 import { EngineState } from '../../engine/state.ts';
 import { InputError } from '../../lib/errors.ts';
 import { isUnderWay } from '../../lib/store/runs.ts';
 import type { Store } from '../../lib/store/store.ts';
 import type { Run } from '../../schemas/run.ts';
-import { tell } from '../output.ts';
+import { withEngine } from './session.ts';
 
 /** Whether some worker is really on this run. Its record may say so long after a crash, or in a copy of the store. */
 export async function isBeingServed(store: Store, run: Run): Promise<boolean> {
@@ -20,14 +20,11 @@ export async function isBeingServed(store: Store, run: Run): Promise<boolean> {
         'If that cluster is gone for good, set it to "" to take the run over here.',
     );
   }
-  const engine = await connectEngine(store, { role: 'run', tell });
-  try {
-    const described = await engine.client.workflow
+  const described = await withEngine(store, ({ client }) =>
+    client.workflow
       .getHandle(run.id)
       .describe()
-      .catch(() => undefined);
-    return described?.status.name === 'RUNNING';
-  } finally {
-    await engine.close();
-  }
+      .catch(() => undefined),
+  );
+  return described?.status.name === 'RUNNING';
 }

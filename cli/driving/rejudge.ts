@@ -1,4 +1,3 @@
-import { usesCluster } from '../../engine/connect.ts';
 import { measureSteadiness, planRejudging } from '../../lib/analysis/steadiness.ts';
 import { copyHookFiles } from '../../lib/hooks/snapshot.ts';
 import { sampleOutputs } from '../../lib/labels/sample.ts';
@@ -10,6 +9,7 @@ import type { Calibration } from '../../schemas/calibration.ts';
 import type { Run } from '../../schemas/run.ts';
 import { nextSteps } from '../ending/next-steps.ts';
 import { tell } from '../output.ts';
+import { meansOf } from '../settings/means.ts';
 import { type RunOptions, settingsOf } from '../settings/run-options.ts';
 import { driveRun } from './drive-run.ts';
 
@@ -30,7 +30,7 @@ export async function withSteadiness(
   const settings = settingsOf(options);
   const sample = await sampleOutputs(store, run, { size: options.sample, seed: options.seed });
   const { plan, cases } = await planRejudging(store, run, sample, repeats);
-  const means = { simulated, prices: plan.prices, ...settings, callsFromHere: !usesCluster() };
+  const means = meansOf(plan, simulated, settings);
   const created = await createRun(store, {
     kind: 'calibrate',
     simulated,

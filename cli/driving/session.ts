@@ -63,3 +63,9 @@ export async function withSession<T>(
     await (await opened)?.close();
   }
 }
+
+/** For a command that only asks things of Temporal, and needs no worker. */
+export async function withEngine<T>(store: Store, use: (engine: Engine) => Promise<T>): Promise<T> {
+  const engine = await connectEngine(store, { role: 'run', tell });
+  return use(engine).finally(() => engine.close());
+}

@@ -4,6 +4,11 @@ import { EXIT } from '../exit-codes.ts';
 import type { ProgressLine } from './progress-line.ts';
 import type { Session } from './session.ts';
 
+export interface Interruptible {
+  usesBatches: boolean;
+  howToGoOn(): string;
+}
+
 /**
  * Ctrl-C cancels the workflow, and a second one quits at once. SIGTERM is nobody's wish to give up what has been ordered,
  * so it leaves batches, and a cluster's work, running. Returns a function that restores the default handling.
@@ -11,13 +16,13 @@ import type { Session } from './session.ts';
 export function cancelOnSignals(
   { worker }: Session,
   handle: WorkflowHandle,
-  about: { line: ProgressLine; usesBatches: boolean; howToGoOn: string },
+  line: ProgressLine,
+  { usesBatches, howToGoOn }: Interruptible,
 ): () => void {
-  const { line, usesBatches } = about;
   let isCancelling = false;
   const onSignal = (signal: NodeJS.Signals): void => {
     if (isCancelling || (signal === 'SIGTERM' && (usesBatches || !worker))) {
-      line.tellOnce(about.howToGoOn);
+      line.tellOnce(howToGoOn());
       process.exit(EXIT.incomplete);
     }
     isCancelling = true;

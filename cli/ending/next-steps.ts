@@ -13,6 +13,10 @@ export function commandFor(name: string, store: Store, run: Pick<Run, 'id'>): st
   return `evalpipe ${name} ${run.id}${isDefault ? '' : ` --store ${location}`}`;
 }
 
+export function howToResume(store: Store, run: Pick<Run, 'id'>): string {
+  return `Everything paid for is kept. To go on: ${commandFor('resume', store, run)}`;
+}
+
 /** A candidate that was stopped early lost even with its errors counted as passes, so they are not bought again. */
 export function hasErrorsToMend({ candidates }: Summary): boolean {
   return candidates.some(({ errors, standing }) => errors > 0 && standing !== 'stopped');
@@ -24,8 +28,7 @@ export async function nextSteps(store: Store, run: Run, summary: Summary): Promi
   const hasErrors = hasErrorsToMend(summary);
   const steps = hasErrors ? await commonestErrors(store, run) : [];
   if (summary.stop?.cause === 'budget') return [...steps, `To go on with a higher budget: ${resume} --budget USD`];
-  if (summary.candidates.some(({ pending }) => pending > 0))
-    return [...steps, `Everything paid for is kept. To go on: ${resume}`];
+  if (summary.candidates.some(({ pending }) => pending > 0)) return [...steps, howToResume(store, run)];
   if (hasErrors) steps.push(`To try the errors again: ${resume}`);
   return [...steps, ...pointToFailures(store, run, summary)];
 }
