@@ -1,5 +1,6 @@
 // Libraries are bundled too: finding and reading their thousands of files would take longer than a small run.
 import { copyFile } from 'node:fs/promises';
+import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
 import { build } from 'esbuild';
 import { writeLicences } from '../licences.js';
@@ -22,6 +23,35 @@ const withoutParquetS3 = {
   },
 };
 
+async function isCommonJs(path) {
+  const { metafile } = await build({
+    entryPoints: [path],
+    bundle: true,
+    external: ['*'],
+    write: false,
+    metafile: true,
+  });
+  return Object.values(metafile.inputs)[0].format === 'cjs';
+}
+
+/** `import()` of a CommonJS package gives its exports by name in Node, but only `default` once esbuild has split it off. */
+const withNamedExports = {
+  name: 'with-named-exports',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^[@a-z]/ }, async ({ path: name, kind, resolveDir }) => {
+      if (kind !== 'dynamic-import') return undefined;
+      const { path, external } = await bundler.resolve(name, { kind: 'import-statement', resolveDir });
+      if (external || !(await isCommonJs(path))) return undefined;
+      const names = Object.keys(createRequire(path)(path)).filter((key) => key !== 'default');
+      return { path: name, namespace: 'named', pluginData: { path, names } };
+    });
+    bundler.onLoad({ filter: /^/, namespace: 'named' }, ({ pluginData: { path, names } }) => {
+      const from = JSON.stringify(path);
+      return { contents: `export default require(${from}); export { ${names} } from ${from};`, resolveDir: '.' };
+    });
+  },
+};
+
 const { metafile } = await build({
   entryPoints: {
     evalpipe: 'cli/evalpipe.ts',
@@ -41,7 +71,7 @@ const { metafile } = await build({
   legalComments: 'none',
   metafile: true,
   external: [...NATIVE, ...SELDOM_USED, ...NEVER_CALLED],
-  plugins: [withoutParquetS3],
+  plugins: [withoutParquetS3, withNamedExports],
   banner: { js: COMMONJS_GLOBALS },
 });
 await writeLicences(metafile, 'dist/LICENSES.txt');
