@@ -9,7 +9,10 @@ const names = z.union([name, z.array(name).min(1)]);
 const fileReference = z.string().startsWith('file://');
 const positiveInteger = z.int().positive();
 const RATE_ADVICE = 'Write a rate from 0 to 1: 0.9 means 90%.';
-const rate = z.number().min(0, RATE_ADVICE).max(1, RATE_ADVICE);
+const rate = z
+  .number({ error: ({ input }) => (String(input).endsWith('%') ? RATE_ADVICE : undefined) })
+  .min(0, RATE_ADVICE)
+  .max(1, RATE_ADVICE);
 
 export const messagesSchema = z
   .array(

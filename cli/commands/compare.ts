@@ -2,6 +2,7 @@ import { candidateNamed, isAmong, shortName } from '../../lib/analysis/candidate
 import { compare, type Side } from '../../lib/analysis/compare.ts';
 import { InputError } from '../../lib/errors.ts';
 import { openStore } from '../../lib/store/open.ts';
+import { readProgress } from '../../lib/store/progress.ts';
 import { findRun, listRuns, readPlan } from '../../lib/store/runs.ts';
 import type { Store } from '../../lib/store/store.ts';
 import { comparisonTable } from '../../lib/terminal/comparison-table.ts';
@@ -45,7 +46,7 @@ async function sideNamed(store: Store, written: string): Promise<Side> {
 
 async function previousRun(store: Store): Promise<Run> {
   const { id, kind, pipeline, simulated, settings } = await findRun(store);
-  const previous = (await listRuns(store)).find(
+  const earlier = (await listRuns(store)).filter(
     (run) =>
       run.id < id &&
       run.kind === kind &&
@@ -53,7 +54,8 @@ async function previousRun(store: Store): Promise<Run> {
       run.simulated === simulated &&
       run.settings.smoke === settings.smoke,
   );
-  if (previous) return previous;
+  // A run that stopped at a mistyped model or a refused key has nothing to compare.
+  for (const run of earlier) if ((await readProgress(store, run.id)).done > 0) return run;
   throw new InputError(
     `${id} is the first run of its kind for ${pipeline}, so there is no previous one to compare with.`,
   );

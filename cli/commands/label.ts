@@ -37,7 +37,8 @@ export default async function label(prefix: string | undefined, options: LabelOp
   if (options.json) printJson({ run_id: run.id, simulated: run.simulated, outputs, labelled });
   else print(`${labelled} of ${count(outputs, run.simulated ? 'simulated output' : 'output')} labelled.`);
   const calibrate = commandFor('calibrate', store, run);
-  if (options.output) tell(`Wrote ${options.output}. Fill in its label column, then: ${calibrate} --labels FILE`);
+  if (options.output)
+    tell(`Wrote ${options.output}. Fill in its label column, then: ${calibrate} --labels ${options.output}`);
   else if (labelled > 0) tell(`To measure the judge against them: ${calibrate}`);
 }
 
@@ -49,7 +50,10 @@ async function labelSample(
   if (output && existsSync(output))
     throw new InputError(`${output} exists, and may hold someone's labels. Name a new file.`);
   const sample = await sampleOutputs(store, run, { size, seed });
-  if (sample.length === 0) throw new InputError(`Run ${run.id} has no outputs to label.`);
+  if (sample.length === 0) {
+    const fix = run.status === 'complete' ? '' : ` Name another run, or finish it: ${commandFor('resume', store, run)}`;
+    throw new InputError(`Run ${run.id} has no outputs to label.${fix}`);
+  }
   if (output) await writeReport(output, [labelSheet(run, sample, await readLabels(store, run))]);
   else await askForLabels(store, run, sample, json ? process.stderr : process.stdout);
   const labels = await readLabels(store, run);

@@ -19,8 +19,7 @@ export default async function query(sql: string, options: ReportingOptions & { c
       const format = options.json ? 'json' : options.csv ? 'csv' : 'table';
       await printAll(rowsAs[format](await database.stream<JsonObject>(sql), screenOf(process.stdout)));
     } catch (error) {
-      const views = /Catalog Error/.test(messageOf(error)) ? `\nThe views are: ${TABLE_NAMES.join(', ')}.` : '';
-      throw new InputError(messageOf(error) + views);
+      throw new InputError(messageOf(error) + hintFor(messageOf(error), sql));
     }
   });
 
@@ -30,4 +29,13 @@ export default async function query(sql: string, options: ReportingOptions & { c
   if (simulated > 0 && !/simulated/i.test(sql))
     tell(`The views include ${count(simulated, 'simulated run')}; \`WHERE NOT simulated\` leaves those out.`);
   if (unfinished > 0) tell(`The views include ${count(unfinished, 'unfinished run')}, with the results so far.`);
+}
+
+function hintFor(message: string, sql: string): string {
+  if (/Catalog Error/.test(message)) return `\nThe views are: ${TABLE_NAMES.join(', ')}.`;
+  const column = message.match(/Referenced column ("[^"]+") not found/)?.[1];
+  if (!column) return '';
+  return sql.includes(column)
+    ? '\nDouble quotes name a column. Text goes in single quotes.'
+    : "\n`DESCRIBE results` lists a view's columns. A dataset's are in `cases`, as vars ->> 'NAME'.";
 }

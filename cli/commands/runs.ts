@@ -5,6 +5,8 @@ import { openStore } from '../../lib/store/open.ts';
 import { readProgress } from '../../lib/store/progress.ts';
 import { listRuns, statusOf } from '../../lib/store/runs.ts';
 import { grid, screenOf } from '../../lib/terminal/screen.ts';
+import { count } from '../../lib/text.ts';
+import type { Run } from '../../schemas/run.ts';
 import type { ReportingOptions } from '../options.ts';
 import { print, printJson, tell } from '../output.ts';
 
@@ -13,7 +15,7 @@ const SHOWN_BY_DEFAULT = 20;
 export default async function runs(options: ReportingOptions & { limit?: number }): Promise<void> {
   const store = await openStore(options.store);
   const all = await listRuns(store);
-  const shown = all.slice(0, options.limit ?? (options.json ? undefined : SHOWN_BY_DEFAULT));
+  const shown = options.json || options.limit ? all.slice(0, options.limit) : recent(all);
   const listed = await pLimit(32).map(shown, async (run) => {
     const summary = await readSummary(store, run);
     return {
@@ -34,11 +36,25 @@ export default async function runs(options: ReportingOptions & { limit?: number 
 
   const rows = listed.map(({ run_id, pipeline, kind, status, simulated, gate, selected, spent_usd }) => [
     run_id,
-    kind === 'start' ? pipeline : `${pipeline} (${kind})`,
-    status,
+    pipeline,
     simulated ? 'simulated' : usd(spent_usd),
-    selected ? nameOf(selected) : gate === 'missed' ? 'missed the bar' : '',
+    [
+      kind !== 'start' && kind,
+      status !== 'complete' && status,
+      gate === 'missed' ? 'missed the bar' : selected && nameOf(selected),
+    ]
+      .filter(Boolean)
+      .join(', ') || status,
   ]);
-  print(grid([['run', 'pipeline', 'status', 'spent', 'winner'], ...rows], screenOf(process.stdout), [0]).join('\n'));
-  if (shown.length < all.length) tell(`${all.length - shown.length} older runs are not shown; --limit shows more.`);
+  print(grid([['run', 'pipeline', 'spent', 'outcome'], ...rows], screenOf(process.stdout), [0]).join('\n'));
+  if (shown.length < all.length)
+    tell(`${count(all.length - shown.length, 'older run')} not shown; --limit shows more.`);
+}
+
+/** Only each pipeline's latest night, since a month of them would push out every other run. */
+function recent(all: Run[]): Run[] {
+  const nights = all.filter(({ kind }) => kind === 'monitor');
+  return all
+    .filter((run) => run.kind !== 'monitor' || run === nights.find(({ pipeline }) => pipeline === run.pipeline))
+    .slice(0, SHOWN_BY_DEFAULT);
 }

@@ -11,7 +11,7 @@ export function describeProgress(run: Run, tally: Tally): string {
   const count = (value: number): string => value.toLocaleString('en-US');
   return [
     `${count(tally.done)}/${count(run.results)} done`,
-    `${count(tally.passed)} passing`,
+    tally.done === 0 && tally.generated > 0 ? `${count(tally.generated)} to grade` : `${count(tally.passed)} passing`,
     tally.errors > 0 && `${count(tally.errors)} errors`,
     `${usd(tally.spentUsd)}${run.simulated ? ' simulated' : ''}`,
   ]

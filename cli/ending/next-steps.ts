@@ -1,10 +1,13 @@
 import { cheapestMiss } from '../../lib/analysis/worth.ts';
 import { nameOf } from '../../lib/format.ts';
-import { isUnderWay } from '../../lib/store/runs.ts';
+import { isUnderWay, readPlan } from '../../lib/store/runs.ts';
 import type { Store } from '../../lib/store/store.ts';
 import { count, oneLine, shorten } from '../../lib/text.ts';
 import type { Run } from '../../schemas/run.ts';
 import type { Summary } from '../../schemas/summary.ts';
+
+const FILLER =
+  'The pipeline works. The replies were filler, so failures mean nothing yet: set a key and drop --simulate.';
 
 /** A command for this run, as it would be typed from here. */
 export function commandFor(name: string, store: Store, run: Pick<Run, 'id'>): string {
@@ -30,6 +33,7 @@ export async function nextSteps(store: Store, run: Run, summary: Summary): Promi
   if (summary.stop?.cause === 'budget') return [...steps, `To go on with a higher budget: ${resume} --budget USD`];
   if (summary.candidates.some(({ pending }) => pending > 0)) return [...steps, howToResume(store, run)];
   if (hasErrors) steps.push(`To try the errors again: ${resume}`);
+  if (run.simulated && !(await readPlan(store, run.id)).script.length) return [...steps, FILLER];
   return [...steps, ...pointToFailures(store, run, summary)];
 }
 

@@ -34,13 +34,13 @@ export function addDecidingCommands(program: Command): void {
     .action(lazily(() => import('../commands/failures.ts')));
 
   withExamples(program.command('compare'), [
-    'evalpipe compare previous latest --fail-on regression',
+    'evalpipe compare --fail-on regression',
     'evalpipe compare before after',
     'evalpipe compare 20270104-09:before@sonnet latest:after@haiku',
   ])
     .description('compare two runs or candidates, case by case')
-    .argument('<a>', 'RUN, RUN:CANDIDATE, or a CANDIDATE of the latest run')
-    .argument('<b>', 'the same; a RUN is an id, "latest" or "previous"')
+    .argument('[a]', 'RUN, RUN:CANDIDATE, or a CANDIDATE of the latest run', 'previous')
+    .argument('[b]', 'the same; a RUN is an id, "latest" or "previous"', 'latest')
     .addOption(
       new Option('--fail-on <what>', 'exit 1 on a drop beyond noise, or on any broken case').choices([
         'regression',

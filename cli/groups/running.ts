@@ -27,7 +27,7 @@ export function addRunningCommands(program: Command): void {
     .description('validate a pipeline and estimate its cost; calls no API')
     .action(lazily(() => import('../commands/check.ts')));
 
-  withExamples(withRunOptions(program.command('start')), [
+  withExamples(withRunOptions(program.command('start').alias('run')), [
     'evalpipe start pipeline.yaml --simulate',
     'evalpipe start pipeline.yaml --models claude-haiku-5-5 --limit 20',
     'evalpipe start pipeline.yaml --early-stop',

@@ -16,7 +16,7 @@ export function shownPath(path: string): string {
 export function unreadable(path: string, error: unknown): InputError {
   const shown = shownPath(path);
   if (hasCode(error, 'ENOENT') || hasCode(error, 'ENOTDIR')) {
-    return new InputError(`${shown} does not exist. Check the path, which is relative to the file that names it.`);
+    return new InputError(`${shown} does not exist. Check the path. One that a file names is relative to that file.`);
   }
   if (hasCode(error, 'EISDIR')) return new InputError(`${shown} is a folder. Name a file in it.`);
   if (hasCode(error, 'EACCES')) return new InputError(`${shown} may not be read. Check its permissions.`);

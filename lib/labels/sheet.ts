@@ -11,6 +11,7 @@ import { type SampledOutput, standardOf } from './sample.ts';
 import { type Labels, type NewLabel, readLabels, saveLabels } from './store.ts';
 
 const NARROWING = ['prompt', 'model', 'repeat'] as const;
+const COLUMNS = ['case_id', 'label', 'note', ...NARROWING, 'run_id'];
 
 type Written = Record<'case_id' | 'output' | (typeof NARROWING)[number], string>;
 
@@ -32,7 +33,7 @@ export function labelSheet(run: Run, sample: SampledOutput[], labels: Labels): s
 /** Stores a file's labels against this run's outputs: all of them, or none if a row is wrong. Returns how many. */
 export async function importLabels(store: Store, run: Run, file: string): Promise<number> {
   const rows: SheetRow[] = [];
-  for await (const record of readDataset(file, { expectedColumns: ['case_id', 'label'] })) {
+  for await (const record of readDataset(file, { expectedColumns: COLUMNS })) {
     const row = readRow(record, run);
     if (row) rows.push(row);
   }

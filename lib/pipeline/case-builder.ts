@@ -15,6 +15,7 @@ import { defined } from './params.ts';
 import { at, errorAt } from './place.ts';
 import { answersTo, pickPrompts } from './plan.ts';
 import { type Prompter, prompterOf } from './prompter.ts';
+import { likelySlips } from './slips.ts';
 import { loadVariables } from './variables.ts';
 
 /** Makes a checked `Case` of a draft one. */
@@ -31,6 +32,7 @@ export async function caseBuilder(draft: Draft, plan: Plan, loading: Loading): P
   const graders = new CaseGraders(draft.graders, plan, loading);
   const compared = new Set(draft.graders.flatMap(({ value }) => comparedVariables(value)));
   const isAnswer = (name: string): boolean => compared.has(name) && !prompters.some(({ uses }) => uses(name));
+  let isFirst = true;
 
   const build = async (item: NamedCase): Promise<Case> => {
     const { id, origin, description, metadata, output, threshold } = item;
@@ -48,6 +50,8 @@ export async function caseBuilder(draft: Draft, plan: Plan, loading: Loading): P
       }),
     );
     const names = Object.keys(vars);
+    if (isFirst && !item.prefix && !item.suffix) likelySlips(draft, prompters, names).forEach(loading.warn);
+    isFirst = false;
     const used = names.filter((name) => prompters.some(({ uses }) => uses(name)));
     const shown =
       used.length > 0 || isAllTemplates(draft) ? used : names.filter((name) => name !== 'id' && !isAnswer(name));

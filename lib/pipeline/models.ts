@@ -13,7 +13,9 @@ import { defined, paramsOf } from './params.ts';
 import { at, errorAt, type Written } from './place.ts';
 import { withoutSecrets } from './secrets.ts';
 
-/** The models that `names` stand for. A name that the file has as a label or an id keeps its settings there. */
+const FAMILY = /opus|sonnet|haiku|fable|mythos/;
+
+/** The models that `names` stand for. A label, an id or a family that the file has keeps its settings there. */
 export function pickModels<T extends { id: string; label?: string }>(
   models: Written<T>[],
   names: string[] | undefined,
@@ -22,13 +24,17 @@ export function pickModels<T extends { id: string; label?: string }>(
   if (!names) return models;
   return [...new Set(names)].flatMap((name): Written<T | { id: string }>[] => {
     const labelled = models.filter(({ value }) => (value.label ?? value.id) === name);
-    const same = labelled.length > 0 ? labelled : models.filter(({ value }) => isSameModel(value.id, name));
+    const same = labelled.length > 0 ? labelled : models.filter(({ value }) => isNamed(value.id, name));
     return same.length > 0 ? same : [{ value: { id: name }, place: () => place }];
   });
 }
 
-function isSameModel(a: string, b: string): boolean {
-  return defaultLabel(a) === defaultLabel(b);
+function isNamed(id: string, name: string): boolean {
+  return defaultLabel(id) === defaultLabel(name) || (isFamily(name) && id.includes(name));
+}
+
+function isFamily(name: string): boolean {
+  return FAMILY.exec(name)?.[0] === name;
 }
 
 export function defaultLabel(id: string): string {
@@ -38,6 +44,10 @@ export function defaultLabel(id: string): string {
 
 export function claudeIdFor(written: string): string {
   const id = claudeIdOf(written);
+  if (isFamily(written)) {
+    const example = KNOWN_MODELS.find((known) => known.includes(written));
+    throw new InputError(`${quote(written)} is a family of models. Give a whole id, such as ${example}.`);
+  }
   if (id !== undefined) return id;
   throw new InputError(
     `${quote(written)} is no Claude model. Replace it with --models ${KNOWN_MODELS[1]}, or call it from your own code as file://app.py.`,

@@ -37,7 +37,7 @@ export function caveatsOf({ candidates, stop }: Summary): string[] {
     return total > 0 ? [`${count(total, noun)} ${what}.`] : [];
   };
   return [
-    ...(stop ? [`The run stopped: ${stop.message}`] : []),
+    ...(stop ? [stop.cause === 'cancelled' ? stop.message : `The run stopped: ${stop.message}`] : []),
     ...caveat('pending', 'result', 'not in yet: the run is unfinished'),
     ...caveat('errors', 'error', 'left out of the pass rates, and counted as failing against the bar'),
     ...caveat('ungraded', 'result', 'left out of the pass rates, with no grader that can fail them'),

@@ -30,7 +30,11 @@ export const judge = defineGrader({
   description: 'A judge marks the output on each criterion. With no threshold it only scores.',
   judged: true,
   keys: {
-    criteria: z.record(z.string().min(1), criterionSchema),
+    criteria: z.record(
+      z.string().min(1),
+      criterionSchema,
+      'needs a name and a sentence for each, as in `tone: Is polite`',
+    ),
     scale: z.tuple([z.int(), z.int()], { error: 'must be two whole numbers, such as [1, 5]' }).default([1, 5]),
     threshold: z.number().optional().describe('On the mean of the criteria.'),
     examples: z.array(exampleSchema).default([]).describe('Graded samples that show the judge your standard.'),

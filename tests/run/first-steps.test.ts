@@ -1,0 +1,30 @@
+import { expect, test } from 'vitest';
+import { pipelineOf, project, simulator } from '../support/cli.ts';
+
+test("a newcomer's slips each lead to the next step", async () => {
+  const api = await simulator({ reply: () => 'ok' });
+  const monitor = { traffic: 'log.jsonl', grade: [{ type: 'equals', value: 'ok' }] };
+  const { run, json, write, query } = project(
+    { 'p.yaml': pipelineOf(2, { select: { min_pass_rate: 0.9 }, monitor }), 'log.jsonl': '{"output":"ok"}\n' },
+    api.env,
+  );
+
+  expect((await run('run p.yaml --simulate')).stderr).toContain('The replies were filler');
+
+  const first = (await json('start p.yaml')).data.run_id;
+  expect((await run('start p.yaml --no-cache', { ANTHROPIC_API_KEY: 'wrong' })).code).toBe(3);
+  expect((await run('label')).stderr).toContain('evalpipe resume');
+  await run('start p.yaml');
+  expect((await json('compare')).data.comparisons).toMatchObject([{ a: { run_id: first } }]);
+
+  write({ 'labels.csv': 'Case ID,Label,Note,Model\nc0,Pass,fine,claude-opus-5-6\n' });
+  expect((await run('label --labels labels.csv')).stderr).toContain('no output with the model "claude-opus-5-6"');
+  expect((await run(['query', 'FROM results WHERE status = "fail"'])).stderr).toContain('single quotes');
+
+  for (const day of ['01', '02']) await run(`monitor p.yaml --date 2027-01-${day}`);
+  const [older, newer] = await query("SELECT run_id FROM runs WHERE kind = 'monitor' ORDER BY 1");
+  const { stdout } = await run('runs');
+  expect(stdout).toContain(newer.run_id);
+  expect(stdout).not.toContain(older.run_id);
+  expect(stdout).toContain('ask on claude-haiku-4-5');
+});
