@@ -9,6 +9,7 @@ import { buildRequest } from '../claude/request.ts';
 import { askToTheEnd } from '../claude/turn.ts';
 import { parseJson } from '../json.ts';
 import { readApplicationReply } from './application.ts';
+import { gradeStage } from './grade.ts';
 import { gradersWithin } from './graders-within.ts';
 import { hookContext, promptText } from './hook-context.ts';
 import { modelOf, promptFor } from './results.ts';
@@ -22,6 +23,8 @@ export const generateStage: Stage = {
     if (known && (known.error === null || known.session === run.session)) return;
     await writer.append({ type: 'output', result, session: run.session, ...(await generate(work, item, result)) });
   },
+  // Otherwise the judge's rate limit would go unused until the slowest reply of a shard was in.
+  next: ({ route }, item) => (route === 'live' && item.output === undefined ? gradeStage : undefined),
 };
 
 async function generate(work: ShardWork, item: Case, result: ResultId): Promise<Generation> {

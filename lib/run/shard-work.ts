@@ -34,6 +34,8 @@ export interface Stage {
   name: 'generate' | 'grade';
   /** Does a result's part of the stage, unless the journal has it already. */
   handle(work: ShardWork, item: Case, result: ResultId): Promise<void>;
+  /** The stage that a case may go straight on to, ahead of the rest of its shard. */
+  next?(work: ShardWork, item: Case): Stage | undefined;
 }
 
 /** Runs a stage over a shard until every result is in the journal, is waiting for a batch, or the halt is raised. */
@@ -94,11 +96,16 @@ async function handleAll(
   const haltOnFault = (error: unknown): void => {
     if (!(error instanceof Interruption)) halt.raise(reasonFor(error));
   };
+  const handleCase = async (current: Stage, item: Case): Promise<void> => {
+    const results = resultsOf(work.plan, item, only);
+    await Promise.all(results.map((result) => current.handle(work, item, result).catch(haltOnFault)));
+    const next = !halt.reason && current.next?.(work, item);
+    if (next) await handleCase(next, item);
+  };
   const handled: Promise<void>[] = [];
   for (const item of cases) {
     if (halt.reason) break;
-    for (const result of resultsOf(work.plan, item, only))
-      handled.push(stage.handle(work, item, result).catch(haltOnFault));
+    handled.push(handleCase(stage, item));
     // Slow graders must not starve the heartbeat, or the replies that other shards are waiting for.
     await nextTurn();
   }

@@ -19,8 +19,8 @@ interface SizedCase extends ShardSize {
 }
 
 /**
- * Cuts a stream of cases into shards, keeping each case's results together. A small run gets small shards, so that its
- * judging overlaps its generation. Cases are held back only until the run proves to be large.
+ * Cuts a stream of cases into shards, keeping each case's results together. A small run gets small shards, so that it
+ * still spreads over workers and its tables fill as it goes. Cases are held back only until the run proves to be large.
  */
 export async function* cutShards(plan: Plan, cases: AsyncIterable<Case> | Iterable<Case>): AsyncGenerator<Shard> {
   const held: SizedCase[] = [];

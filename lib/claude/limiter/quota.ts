@@ -1,5 +1,8 @@
 import { Bucket } from './bucket.ts';
 
+/** Calls take uneven times to arrive, so running the bucket quite dry would draw a 429 now and then. */
+const MARGIN_MS = 100;
+
 /** One of the API's limits, mirrored from its `anthropic-ratelimit-*` headers. Until one is seen it holds nothing back. */
 export class Quota {
   /** All that has been taken, so that a header can be brought up to date with what was sent after its request. */
@@ -18,7 +21,7 @@ export class Quota {
   }
 
   waitMs(amount: number, now: number): number {
-    return this.bucket?.waitMs(amount, now) ?? 0;
+    return this.bucket?.waitMs(amount + this.bucket.perMs * MARGIN_MS, now) ?? 0;
   }
 
   take(amount: number, now: number): void {
