@@ -2,7 +2,7 @@ import type { Model } from '../../schemas/plan.ts';
 import type { Prices } from '../../schemas/price.ts';
 import { factsOf, KNOWN_MODELS } from '../claude/models.ts';
 import { claudeIdOf } from '../claude/provider-id.ts';
-import { describeUnknown } from '../claude/unknown-model.ts';
+import { describeUnknown, familyOf } from '../claude/unknown-model.ts';
 import { InputError } from '../errors.ts';
 import { isFileReference } from '../graders/values.ts';
 import { isTemplate } from '../prompts/template.ts';
@@ -12,8 +12,6 @@ import { loadHook, withoutScheme } from './files.ts';
 import { defined, paramsOf } from './params.ts';
 import { at, errorAt, type Written } from './place.ts';
 import { withoutSecrets } from './secrets.ts';
-
-const FAMILY = /opus|sonnet|haiku|fable|mythos/;
 
 /** The models that `names` stand for. A label, an id or a family that the file has keeps its settings there. */
 export function pickModels<T extends { id: string; label?: string }>(
@@ -30,11 +28,7 @@ export function pickModels<T extends { id: string; label?: string }>(
 }
 
 function isNamed(id: string, name: string): boolean {
-  return defaultLabel(id) === defaultLabel(name) || (isFamily(name) && id.includes(name));
-}
-
-function isFamily(name: string): boolean {
-  return FAMILY.exec(name)?.[0] === name;
+  return defaultLabel(id) === defaultLabel(name) || familyOf(id) === name;
 }
 
 export function defaultLabel(id: string): string {
@@ -44,7 +38,7 @@ export function defaultLabel(id: string): string {
 
 export function claudeIdFor(written: string): string {
   const id = claudeIdOf(written);
-  if (isFamily(written)) {
+  if (familyOf(written) === written) {
     const example = KNOWN_MODELS.find((known) => known.includes(written));
     throw new InputError(`${quote(written)} is a family of models. Give a whole id, such as ${example}.`);
   }

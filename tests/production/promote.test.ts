@@ -80,7 +80,7 @@ test('no case enters without all of its answers, and a bad row keeps the good on
   });
   expect(app.read('cases.jsonl')).toBe(dataset);
 
-  fill({ ...first, question: 'mangled', answer: 'a', reference: 'b' }, second);
+  fill({ __sample: first.__sample, question: 'mangled', Answer: 'a', REFERENCE: 'b' }, { __sample: second.__sample });
   expect((await app.json('promote --from sheet.csv')).data).toMatchObject({ added: 1, left: 1 });
   expect(JSON.parse(app.read('cases.jsonl').split('\n')[1]).question).toBe(first.question.slice(1));
 });

@@ -1,6 +1,7 @@
 import { basename, dirname, extname } from 'node:path';
 import { stringify } from 'yaml';
 import type { JsonObject } from '../../../schemas/json.ts';
+import { knownSpelling } from '../../datasets/columns.ts';
 import { readDataset } from '../../datasets/read.ts';
 import { InputError } from '../../errors.ts';
 import { contentHash } from '../../hash.ts';
@@ -76,7 +77,9 @@ export function answersIn(rows: SheetRow[], { offers, duplicates }: Offers): Ans
       throw new InputError(
         `${origin}: the run has no such failure to offer. Write the file again with \`promote --output\`.`,
       );
-    const isStarted = offer.asks.some((column) => isAnswered(column, fields));
-    return isStarted ? [{ offer: { ...offer, sample: { ...offer.sample, origin } }, answers: fields }] : [];
+    const respelled = Object.entries(fields).map(([name, value]) => [knownSpelling(name, offer.asks) ?? name, value]);
+    const answers: JsonObject = { ...Object.fromEntries(respelled), ...fields };
+    const isStarted = offer.asks.some((column) => isAnswered(column, answers));
+    return isStarted ? [{ offer: { ...offer, sample: { ...offer.sample, origin } }, answers }] : [];
   });
 }
