@@ -1,4 +1,4 @@
-import type { Candidate } from '../schemas/plan.ts';
+import { type Candidate, GIVEN } from '../schemas/plan.ts';
 
 export const UNKNOWN = '–';
 
@@ -39,5 +39,5 @@ export function duration(ms: number | null): string {
 }
 
 export function nameOf({ prompt, model }: Candidate): string {
-  return `${prompt} on ${model}`;
+  return prompt === GIVEN && model === GIVEN ? 'the given output' : `${prompt} on ${model}`;
 }

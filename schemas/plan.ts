@@ -30,6 +30,9 @@ export interface Prompt {
   form: 'text' | 'messages' | 'hook';
 }
 
+/** Names both halves of the one candidate whose outputs came with the cases. */
+export const GIVEN = 'given';
+
 /** A prompt's name and a model's label. */
 export interface Candidate {
   prompt: string;

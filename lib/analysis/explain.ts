@@ -20,7 +20,8 @@ export function explainDecision(findings: Findings): string {
   const [best] = candidates
     .filter(({ pass_rate }) => pass_rate !== null)
     .toSorted((a, b) => Number(b.pass_rate) - Number(a.pass_rate));
-  const bestIs = best ? ` The best is ${nameOf(best)}, at ${percent(best.pass_rate)}.` : '';
+  const subject = best && candidates.length > 1 ? `The best is ${nameOf(best)}, at` : 'The pass rate is';
+  const bestIs = best ? ` ${subject} ${percent(best.pass_rate)}.` : '';
 
   if (sum('pending') > 0) return `No decision yet: ${count(sum('pending'), 'result')} still to come.`;
   if (sum('passed') + sum('failed') + sum('errors') === 0)

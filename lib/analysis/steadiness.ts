@@ -1,17 +1,17 @@
 import type { Steadiness, UnsteadyOutput } from '../../schemas/calibration.ts';
 import type { Case, Plan } from '../../schemas/plan.ts';
+import { GIVEN } from '../../schemas/plan.ts';
 import type { Run } from '../../schemas/run.ts';
 import { InputError } from '../errors.ts';
 import { judgeModelsOf } from '../graders/check.ts';
 import type { SampledOutput } from '../labels/sample.ts';
+import { promptFor } from '../run/results.ts';
 import { Journal } from '../store/journal.ts';
 import { keys } from '../store/layout.ts';
 import { readPlan } from '../store/runs.ts';
 import type { Store } from '../store/store.ts';
 import { withViews } from '../store/views.ts';
 import { OUTCOME_COUNTS, tidy } from './figures.ts';
-
-const GIVEN = 'given';
 
 /** A case may be drawn more than once, with another output. */
 const idOf = ({ case_id }: SampledOutput, at: number): string => `${case_id}#${at + 1}`;
@@ -48,7 +48,7 @@ export async function planRejudging(
 function judgesOnly(sampled: SampledOutput, at: number, journal: Journal): Case {
   const { candidates, transform, threshold, prompts, graders, ...kept } = sampled.item;
   const result = { ...sampled, caseId: sampled.case_id };
-  const prompt = prompts[sampled.prompt];
+  const prompt = promptFor({ prompts }, sampled);
   return {
     ...kept,
     id: idOf(sampled, at),

@@ -1,8 +1,8 @@
 import { Readable } from 'node:stream';
 import { Agent, type Dispatcher, EnvHttpProxyAgent } from 'undici';
 
-/** The SDK keeps the time limits, so the transport has none of its own. */
-const NO_TIMEOUTS = { headersTimeout: 0, bodyTimeout: 0 };
+/** The SDK keeps the time limits, but for a body that it hands over unread, as it does a batch's results. */
+const TIMEOUTS = { headersTimeout: 0, bodyTimeout: 15 * 60_000 };
 
 /**
  * A `fetch` for the SDK that reaches one origin only and follows no redirect, so the key can go nowhere else.
@@ -11,7 +11,7 @@ const NO_TIMEOUTS = { headersTimeout: 0, bodyTimeout: 0 };
 export function fetchOnlyFrom(baseUrl: string): typeof fetch {
   const { origin, hostname } = new URL(baseUrl);
   const isLoopback = /^(127\.[\d.]+|localhost|\[::1\])$/.test(hostname);
-  const dispatcher = isLoopback ? new Agent(NO_TIMEOUTS) : new EnvHttpProxyAgent(NO_TIMEOUTS);
+  const dispatcher = isLoopback ? new Agent(TIMEOUTS) : new EnvHttpProxyAgent(TIMEOUTS);
 
   return async (input, init = {}) => {
     const url = new URL(input as string | URL);

@@ -1,12 +1,9 @@
-import type { Candidate, Gate, Model, Plan } from '../../schemas/plan.ts';
+import { type Candidate, type Gate, GIVEN, type Model, type Plan } from '../../schemas/plan.ts';
 import { InputError } from '../errors.ts';
 import { quote, suggest } from '../text.ts';
 import type { Draft, DraftPrompt, Loading } from './draft.ts';
 import { loadModels } from './models.ts';
 import { at } from './place.ts';
-
-/** Names both halves of the one candidate whose outputs came with the cases. */
-const GIVEN = 'given';
 
 export async function planOf(draft: Draft, loading: Loading): Promise<Plan> {
   const { name, description, groupBy, prices, script, reportFiles } = draft;

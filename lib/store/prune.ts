@@ -7,6 +7,9 @@ import type { Store } from './store.ts';
 
 const DAY_MS = 86_400_000;
 
+/** Longer than a run that is really going writes nothing, as it does while it waits a day for a batch. */
+const SILENT_MS = 3 * DAY_MS;
+
 export interface Pruning {
   runIds: string[];
   olderThanDays: number | undefined;
@@ -23,10 +26,14 @@ export interface Pruned {
 export async function prune(store: Store, { runIds, olderThanDays, dryRun }: Pruning): Promise<Pruned> {
   const cutoff = olderThanDays === undefined ? 0 : Date.now() - olderThanDays * DAY_MS;
   const replyCutoff = Math.max(cutoff, Date.now() - REUSE_MS);
-  const isDoomed = (run: Run): boolean =>
-    !isUnderWay(run) && (runIds.includes(run.id) || Date.parse(run.endedAt ?? run.startedAt) < cutoff);
   const runs = await listRuns(store);
-  const pruned: Pruned = { runs: runs.filter(isDoomed).map(({ id }) => id), replies: 0, bytes: 0 };
+  const pruned: Pruned = { runs: [], replies: 0, bytes: 0 };
+  for (const run of runs) {
+    if (!runIds.includes(run.id) && Date.parse(run.endedAt ?? run.startedAt) >= cutoff) continue;
+    // A run on a cluster or on another machine has no process here whose death would show that it is over.
+    if (!isUnderWay(run) || (await isUntouchedSince(store, run.id, Math.min(cutoff, Date.now() - SILENT_MS))))
+      pruned.runs.push(run.id);
+  }
 
   for (const runId of [...pruned.runs, ...(await strayFolders(store, runs))]) {
     for (const { size } of await store.files(keys.run(runId))) pruned.bytes += size;
@@ -41,7 +48,7 @@ export async function prune(store: Store, { runIds, olderThanDays, dryRun }: Pru
       if (!dryRun) await store.remove(key);
     }
   }
-  if (!dryRun) for (const run of runs) if (!isDoomed(run)) await mendIndex(store, run, replyCutoff);
+  if (!dryRun) for (const run of runs) if (!pruned.runs.includes(run.id)) await mendIndex(store, run, replyCutoff);
   return pruned;
 }
 
@@ -51,10 +58,13 @@ async function strayFolders(store: Store, runs: Run[]): Promise<string[]> {
   const strays: string[] = [];
   for (const name of await store.children(keys.runs)) {
     if (known.has(name) || !/^\d{8}-\d{6}-\w+$/.test(name)) continue;
-    const files = await store.files(keys.run(name));
-    if (files.every(({ modifiedMs }) => modifiedMs < Date.now() - DAY_MS)) strays.push(name);
+    if (await isUntouchedSince(store, name, Date.now() - DAY_MS)) strays.push(name);
   }
   return strays;
+}
+
+async function isUntouchedSince(store: Store, runId: string, time: number): Promise<boolean> {
+  return (await store.files(keys.run(runId))).every(({ modifiedMs }) => modifiedMs < time);
 }
 
 /** Puts back any reply that a run's journals hold and the index has lost. */

@@ -1,5 +1,5 @@
 import { existsSync, readdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { quotedString } from '@duckdb/node-api';
 import pLimit from 'p-limit';
 import type { Run } from '../../schemas/run.ts';
@@ -45,6 +45,21 @@ export async function withViews<T>(
   }
 }
 
+/** Points these views at some of one run's shards, so that a query opens no other file. */
+export async function narrowViews(
+  database: Database,
+  store: Store,
+  run: Run,
+  { tables, shards }: { tables: TableName[]; shards: number[] },
+): Promise<void> {
+  for (const table of tables) {
+    const parts = (await partsOf(store, [run], table)).filter((path) =>
+      shards.includes(Number.parseInt(basename(path), 10)),
+    );
+    await database.rows(viewOf(table, parts));
+  }
+}
+
 async function partsOf(store: Store, runs: Run[], table: TableName): Promise<string[]> {
   const parts = await pLimit(16).map(runs, async ({ id }) => {
     const folder = await store.materialize(keys.table(id, table));
@@ -61,5 +76,5 @@ function viewOf(table: TableName, paths: string[]): string {
   });
   const literal = (path: string): string => quotedString(path.replace(/[*?[]/g, '[$&]'));
   const source = paths.length > 0 ? `FROM read_parquet([${paths.map(literal)}], hive_partitioning = false)` : 'LIMIT 0';
-  return `CREATE VIEW ${table} AS SELECT ${columns.join(', ')} ${source}`;
+  return `CREATE OR REPLACE VIEW ${table} AS SELECT ${columns.join(', ')} ${source}`;
 }

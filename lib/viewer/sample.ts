@@ -1,4 +1,5 @@
 import type { CaseDetail } from '../../schemas/viewer.ts';
+import { readShardIndex } from '../store/runs.ts';
 import { count } from '../text.ts';
 import { caseDetails } from './case-detail.ts';
 import type { Place } from './cases.ts';
@@ -8,7 +9,7 @@ import type { OpenRun } from './open-run.ts';
 /** Small enough to attach to an email. */
 const ROOM_BYTES = { failing: 16_000_000, others: 4_000_000 };
 
-/** The most to hold in memory at once, before outputs are cut to excerpts. */
+/** The most to hold in memory at once, before inputs and outputs are cut to excerpts. */
 const BATCH = { cases: 1000, bytes: 32_000_000 };
 
 type Listed = Place & { position: number; fails: boolean; bytes: number };
@@ -21,10 +22,15 @@ interface Sample {
 /** The cases for a file: all of them where they fit, and otherwise the failing ones first. */
 export async function sampleCases(open: OpenRun, only?: Set<string>): Promise<Sample> {
   // Ordered by a hash, so that any first few are a fair sample, and the same one each time.
-  const all = await open.rows<Listed>(`
+  const all = await open.rows<Listed & { results: number }>(`
     SELECT case_id AS id, cases.shard, position, bool_or(status IN ('fail', 'error')) AS fails,
-      coalesce(sum(strlen(output)), 0) AS bytes
+      coalesce(sum(strlen(output)), 0) AS bytes, count(*) AS results
     FROM cases JOIN results USING (case_id) GROUP BY case_id, cases.shard, position ORDER BY md5(case_id)`);
+  const { shards } = await readShardIndex(open.store, open.run.id);
+  for (const item of all) {
+    const shard = shards[item.shard];
+    if (shard) item.bytes += (shard.bytes * item.results) / shard.results;
+  }
   const listed = all.filter(({ id }) => only?.has(id) ?? true);
   const [failing, others] = [listed.filter(({ fails }) => fails), listed.filter(({ fails }) => !fails)];
   const keptFailing = await fill(open, failing, ROOM_BYTES.failing);
@@ -44,9 +50,11 @@ async function fill(open: OpenRun, listed: Listed[], roomBytes: number): Promise
   let free = roomBytes;
   for (const batch of batchesOf(listed)) {
     for (const detail of await caseDetails(open, batch, EXCERPT_LENGTH)) {
-      free -= Buffer.byteLength(JSON.stringify(detail));
+      const json = JSON.stringify(detail);
+      free -= Buffer.byteLength(json);
       if (free < 0) return kept;
-      kept.push(detail);
+      // A copy, since an excerpt keeps the whole text that it was cut from in memory.
+      kept.push(JSON.parse(json));
     }
   }
   return kept;

@@ -1,0 +1,47 @@
+import { utimesSync } from 'node:fs';
+import { join } from 'node:path';
+import { parse } from 'csv-parse/sync';
+import { expect, test } from 'vitest';
+import { csvReport } from '../../lib/reports/csv.ts';
+import { keys } from '../../lib/store/layout.ts';
+import { prune } from '../../lib/store/prune.ts';
+import { saveRun } from '../../lib/store/save-run.ts';
+import { pipelineOf } from '../support/cli.ts';
+import { workerWith } from '../support/in-process.ts';
+
+const given = (outputs) => ({ dataset: { cases: outputs.map((output) => ({ output })) }, grade: pipelineOf(0).grade });
+
+test('a run too large to sort at once is exported whole and in order', async () => {
+  const ids = ['f', 'b', 'e', 'a', 'd', 'c'];
+  const generate = { prompts: { one: '1', two: '2' }, models: ['echo'] };
+  const { store, start } = workerWith({
+    'p.yaml': pipelineOf(0, { dataset: { file: 'cases.jsonl' }, generate }),
+    'cases.jsonl': ids.map((id) => JSON.stringify({ id, page: id.repeat(4_000_000) })).join('\n'),
+  });
+  const { run, summary } = await start();
+  const rows = [];
+  for await (const line of csvReport({ store, run, summary })) rows.push(...parse(line.replace(/(\w)\1{999}/g, '')));
+  expect(rows.slice(1).map((row) => row[3] + row[2])).toEqual(
+    ['one', 'two'].flatMap((name) => ids.map((id) => name + id)),
+  );
+});
+
+test('a run left running on a cluster is pruned by age, once it has long been silent', async () => {
+  const { store, start } = workerWith({ 'p.yaml': given(['ok']) });
+  const { run } = await start();
+  const longAgo = new Date(Date.now() - 40 * 86_400_000);
+  await saveRun(store, { ...run, owner: null, startedAt: longAgo.toISOString() });
+  const pruning = { runIds: [], olderThanDays: 30, dryRun: false };
+  expect((await prune(store, pruning)).runs).toEqual([]);
+
+  for (const { key } of await store.files(keys.run(run.id))) utimesSync(join(store.localFolder, key), longAgo, longAgo);
+  expect((await prune(store, pruning)).runs).toEqual([run.id]);
+});
+
+test('outputs that came with the cases are called so in the decision', async () => {
+  const { start } = workerWith({ 'p.yaml': given(['ok', 'no']) });
+  expect((await start({ overrides: { minPassRate: 0.5 } })).summary.decision).toMatch(
+    /^the given output meets the bar/,
+  );
+  expect((await start()).summary.decision).toContain('The pass rate is 50%');
+});
