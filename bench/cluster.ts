@@ -1,4 +1,4 @@
-// The figures in docs/deployment.md. After `npm run build`:  npx jiti bench/cluster.ts NAME [RESULTS]
+// The figures in docs/scale.md. After `npm run build`:  npx jiti bench/cluster.ts NAME [RESULTS]
 import '../tests/support/no-credentials.ts';
 import { cpus, loadavg } from 'node:os';
 import { relayTo } from '../tests/cluster/relay.ts';

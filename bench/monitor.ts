@@ -1,4 +1,4 @@
-// The figures in docs/production.md. After `npm run build`:  npx jiti bench/monitor.ts [RECORDS...]
+// The figures in docs/scale.md. After `npm run build`:  npx jiti bench/monitor.ts [RECORDS...]
 import '../tests/support/no-credentials.ts';
 import { spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync, statSync, writeFileSync } from 'node:fs';
