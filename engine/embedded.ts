@@ -1,5 +1,4 @@
 import { isAlive } from '../lib/processes.ts';
-import { findTemporal } from './binary.ts';
 import { LOOPBACK } from './ports.ts';
 import { ensureServer, idleMinutes, stopServer } from './server.ts';
 import { EngineState } from './state.ts';
@@ -22,7 +21,7 @@ export async function holdEmbeddedServer(
   const ensure = (): ReturnType<typeof ensureServer> =>
     state.exclusively(() => {
       state.renewLease(role);
-      return ensureServer(state, () => findTemporal(tell));
+      return ensureServer(state, tell);
     });
 
   let server = await ensure();

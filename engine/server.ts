@@ -1,13 +1,16 @@
-import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { InputError } from '../lib/errors.ts';
 import { builtFile } from '../lib/package.ts';
 import { isAlive, spawnDetached } from '../lib/processes.ts';
+import { findTemporal } from './binary.ts';
 import { freePort, isListening, LOOPBACK } from './ports.ts';
 import type { EngineState, ServerRecord } from './state.ts';
 
 const START_TIMEOUT_MS = 60_000;
+
+const SQLITE_SUFFIXES = ['', '-wal', '-shm'];
 
 const PRAGMAS = ['journal_mode=WAL', 'synchronous=NORMAL'];
 
@@ -21,24 +24,21 @@ const DYNAMIC_CONFIG = [
 ];
 
 /** The store's server, started if it is not running. Call it while holding the state's lock. */
-export async function ensureServer(state: EngineState, binary: () => Promise<string>): Promise<ServerRecord> {
+export async function ensureServer(state: EngineState, tell: (message: string) => void): Promise<ServerRecord> {
   const last = state.readServer();
   if (last && (await isRunning(last))) {
     if (existsSync(state.database)) return last;
     await stopServer(state);
   }
-  if (!existsSync(state.database)) deleteDatabase(state);
+  if (!existsSync(state.database)) deleteDatabase(state.database);
 
   // Another process can take a port between our choosing it and the server's binding it.
-  const started = (await tryStart(state, await binary(), last)) ?? (await tryStart(state, await binary()));
+  const binary = await findTemporal(tell);
+  const started =
+    (await tryStart(state, binary, last)) ?? (await tryStart(state, binary)) ?? (await tryAfresh(state, binary, tell));
   if (started) return started;
-
-  // A damaged database is not worth keeping: but for schedules, it holds nothing that the store lacks.
-  deleteDatabase(state);
-  const fresh = await tryStart(state, await binary());
-  if (fresh) return fresh;
   const lastWords = readFileSync(logOf(state), 'utf8').trim().split('\n').slice(-5).join('\n');
-  throw new InputError(`The Temporal server (${await binary()}) did not start. From ${logOf(state)}:\n${lastWords}`);
+  throw new InputError(`The Temporal server (${binary}) did not start. From ${logOf(state)}:\n${lastWords}`);
 }
 
 /** Returns whether there was one to stop. */
@@ -89,8 +89,35 @@ async function tryStart(state: EngineState, binary: string, last?: ServerRecord)
   return undefined;
 }
 
-function deleteDatabase({ database }: EngineState): void {
-  for (const suffix of ['', '-wal', '-shm']) rmSync(database + suffix, { force: true });
+/** The database may be damaged. It is kept, since schedules live nowhere else, and put back if it was not to blame. */
+async function tryAfresh(
+  state: EngineState,
+  binary: string,
+  tell: (message: string) => void,
+): Promise<ServerRecord | undefined> {
+  const { database } = state;
+  if (!existsSync(database)) return undefined;
+  const aside = `${database}.damaged-${Date.now()}`;
+  moveDatabase(database, aside);
+  const server = await tryStart(state, binary);
+  if (!server) {
+    moveDatabase(aside, database);
+    return undefined;
+  }
+  tell(
+    `Temporal could not open its database, so it has a new one. The old one is now ${aside}. ` +
+      'Runs are not affected, but schedules are lost: make them again with `evalpipe schedule FILE`.',
+  );
+  return server;
+}
+
+function moveDatabase(from: string, to: string): void {
+  deleteDatabase(to);
+  for (const suffix of SQLITE_SUFFIXES) if (existsSync(from + suffix)) renameSync(from + suffix, to + suffix);
+}
+
+function deleteDatabase(path: string): void {
+  for (const suffix of SQLITE_SUFFIXES) rmSync(path + suffix, { force: true });
 }
 
 function logOf(state: EngineState): string {

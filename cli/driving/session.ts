@@ -1,5 +1,5 @@
-import { randomUUID } from 'node:crypto';
 import { connectEngine, type Engine, SHARED_QUEUE } from '../../engine/connect.ts';
+import { endAbandonedWorkflows, ownQueue } from '../../engine/own-queues.ts';
 import type { HookPool } from '../../lib/hooks/pool.ts';
 import type { Store } from '../../lib/store/store.ts';
 import type { RunningWorker } from '../../worker.ts';
@@ -33,18 +33,21 @@ export async function openSession(
     return { store, engine, taskQueue: SHARED_QUEUE, worker: undefined, board, close: () => engine.close() };
   }
 
+  // Only tidying, so it neither holds the command up nor fails it.
+  const tidied = engine.isEmbedded ? endAbandonedWorkflows(engine.client).catch(() => {}) : undefined;
+  const disconnect = (): Promise<void> => Promise.resolve(tidied).then(() => engine.close());
   try {
     const { startWorker } = await import('../../worker.ts');
-    const taskQueue = `${SHARED_QUEUE}-${randomUUID()}`;
+    const taskQueue = ownQueue();
     const worker = await startWorker(engine, store, {
       taskQueue,
       concurrency: concurrency ?? undefined,
       warmHooks,
       onProgress: (runId, shard, progress) => board.show(runId, shard, progress),
     });
-    return { store, engine, taskQueue, worker, board, close: () => worker.stop().finally(() => engine.close()) };
+    return { store, engine, taskQueue, worker, board, close: () => worker.stop().finally(disconnect) };
   } catch (error) {
-    await engine.close();
+    await disconnect();
     throw error;
   }
 }

@@ -1,9 +1,10 @@
 import { execFileSync } from 'node:child_process';
-import { appendFileSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { appendFileSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { isAlive } from '../../lib/processes.ts';
 import { project, simulator, until } from '../support/cli.ts';
+import { serverOf } from '../support/engine.ts';
 import { boughtTwice, expectEachResultOnce, judgedPipeline, passingReply } from '../support/ledger.ts';
 import { seeded } from '../support/random.ts';
 
@@ -13,7 +14,7 @@ const IN_FLIGHT = 4;
 const storeOf = ({ folder }) => join(folder, '.evalpipe');
 
 async function killServer(work) {
-  const { pid } = JSON.parse(readFileSync(join(storeOf(work), 'engine/server.json'), 'utf8'));
+  const { pid } = serverOf(work);
   process.kill(pid, 'SIGKILL');
   await until(() => !isAlive(pid));
 }

@@ -1,13 +1,12 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Client, Connection } from '@temporalio/client';
 import { expect, onTestFinished, test } from 'vitest';
 import { addDays, dayBefore } from '../../lib/monitor/dates.ts';
 import { readNights } from '../../lib/monitor/nights.ts';
 import { isAlive } from '../../lib/processes.ts';
 import { FolderStore } from '../../lib/store/folder-store.ts';
-import { readJson } from '../../lib/store/store.ts';
 import { pipelineOf, project, simulator, until } from '../support/cli.ts';
+import { workflowsOf } from '../support/engine.ts';
 import { jsonl, verdict } from './support.ts';
 
 async function scheduled() {
@@ -20,14 +19,10 @@ async function scheduled() {
     nights: () => readNights(store, { pipeline: 'test', simulated: false }),
     log: (date) => app.write({ [`logs/${date}.jsonl`]: jsonl([{ output: date }]) }),
     async completedDueTimes() {
-      const { port } = await readJson(store, 'engine/server.json');
-      const connection = await Connection.connect({ address: `127.0.0.1:${port}` });
-      const times = [];
-      for await (const { status, searchAttributes } of new Client({ connection }).workflow.list()) {
-        if (status.name === 'COMPLETED') times.push(...(searchAttributes.TemporalScheduledStartTime ?? []));
-      }
-      await Promise.all([connection.close(), sleep(200)]);
-      return times;
+      await sleep(200);
+      return (await workflowsOf(app))
+        .filter(({ status }) => status.name === 'COMPLETED')
+        .flatMap(({ searchAttributes }) => searchAttributes.TemporalScheduledStartTime ?? []);
     },
     async up() {
       expect((await app.run('up')).code).toBe(0);
