@@ -20,7 +20,8 @@ export async function runShards(runId: string, backlog: Backlog, status?: Workfl
   const running = new Map<PendingShard, Promise<void>>();
   const pass: Pass = { stop: null, waiting: 0 };
   let { freeUsd } = backlog;
-  let width = freeUsd === null ? WINDOW.shards : SHARDS_SHARING_A_BUDGET;
+  const widest = freeUsd === null ? WINDOW.shards : SHARDS_SHARING_A_BUDGET;
+  let width = widest;
 
   /** The shard's share leaves the pot until it reports what it used. */
   function grant(shard: PendingShard): Ceiling | null {
@@ -40,6 +41,8 @@ export async function runShards(runId: string, backlog: Backlog, status?: Workfl
       queue.unshift({ ...shard, committedUsd: value.committedUsd });
       width = Math.ceil(width / 2);
     } else {
+      // One dear shard must not leave all the rest to go in single file.
+      width = Math.min(widest, width + 1);
       pass.stop ??= stop;
       pass.waiting += value?.waiting ?? 0;
     }
