@@ -5,7 +5,7 @@ import { generate } from './generate.ts';
 import { grade } from './grade.ts';
 import { judgeTrial, rewrite, takeStock } from './improve.ts';
 import { load } from './load.ts';
-import { sampleNight, sendAlert } from './monitor.ts';
+import { sampleNight, sendAlert, sendEmptyNight } from './monitor.ts';
 import { referee } from './race.ts';
 import { select } from './select.ts';
 
@@ -24,6 +24,7 @@ const ACTIVITIES = {
   judgeTrial,
   sampleNight,
   sendAlert,
+  sendEmptyNight,
 };
 
 /** The activities as a workflow calls them, without their first argument. */

@@ -2,12 +2,13 @@ import { ApplicationFailure, Context } from '@temporalio/activity';
 import { messageOf } from '../lib/errors.ts';
 import { nightOfRun } from '../lib/monitor/close-night.ts';
 import { dayBefore } from '../lib/monitor/dates.ts';
-import type { Delivery } from '../lib/monitor/webhook.ts';
+import { type Monitored, readNight } from '../lib/monitor/nights.ts';
 import type { Scopes } from '../lib/run/scopes.ts';
 import { keys } from '../lib/store/layout.ts';
 import { readPlan } from '../lib/store/runs.ts';
-import { type Store, writeJson } from '../lib/store/store.ts';
+import { writeJson } from '../lib/store/store.ts';
 import type { MonitorInput } from '../schemas/monitor.ts';
+import type { Delivery, Night } from '../schemas/night.ts';
 import { withHeartbeat } from './stoppable.ts';
 
 const MOST_POSTS = 5;
@@ -26,22 +27,42 @@ export function sampleNight(
   });
 }
 
-/** A webhook that stays down fails neither the run nor the night: what became of the alert is kept with the run. */
+/** What became of the post is kept with the run. */
 export function sendAlert({ store }: Scopes, runId: string): Promise<void> {
   return withHeartbeat(async () => {
-    const delivery = await post(store, runId).catch(
-      (error): Delivery => ({ problem: messageOf(error), isFinal: true }),
-    );
+    const delivery = await post((await readPlan(store, runId)).file, await nightOfRun(store, runId));
     if (!delivery) return;
     await writeJson(store, keys.delivery(runId), delivery);
-    if (!delivery.isFinal && Context.current().info.attempt < MOST_POSTS)
-      throw ApplicationFailure.retryable(`The webhook failed: ${delivery.problem}.`, 'TryAgain');
+    retryIfWorthIt(delivery);
+  });
+}
+
+/** For a night with nothing to grade, and so no run: a log that has gone quiet is worth knowing of. */
+export function sendEmptyNight(
+  { store }: Scopes,
+  file: string,
+  night: Monitored & { date: string },
+): Promise<Delivery | undefined> {
+  return withHeartbeat(async () => {
+    const delivery = await post(file, await readNight(store, night));
+    if (delivery) retryIfWorthIt(delivery);
+    return delivery;
   });
 }
 
 /** The URL is looked up here, each time, so that it is never in the store or in Temporal's history. */
-async function post(store: Store, runId: string): Promise<Delivery | undefined> {
-  const { postAlert, readWebhook } = await import('../lib/monitor/webhook.ts');
-  const url = await readWebhook((await readPlan(store, runId)).file);
-  return url && postAlert(url, await nightOfRun(store, runId));
+async function post(file: string, night: Night): Promise<Delivery | undefined> {
+  const { postNight, readWebhook } = await import('../lib/monitor/webhook.ts');
+  try {
+    const url = await readWebhook(file);
+    return url && (await postNight(url, night));
+  } catch (error) {
+    return { problem: messageOf(error), isFinal: true };
+  }
+}
+
+/** A webhook that stays down fails neither the run nor the night. */
+function retryIfWorthIt({ isFinal, problem }: Delivery): void {
+  if (!isFinal && Context.current().info.attempt < MOST_POSTS)
+    throw ApplicationFailure.retryable(`The webhook failed: ${problem}.`, 'TryAgain');
 }

@@ -1,4 +1,4 @@
-import type { NightStatus } from './night.ts';
+import type { Delivery, NightStatus } from './night.ts';
 import type { RunSettings } from './run.ts';
 
 export interface MonitorInput {
@@ -22,4 +22,6 @@ export interface NightEnding {
   date: string;
   runId: string | null;
   status: NightStatus | 'cancelled';
+  /** For a night with no run to keep it with. */
+  delivery?: Delivery;
 }

@@ -76,3 +76,10 @@ export interface Night extends StoredNight {
   /** Whether someone has since accepted its level. */
   accepted: boolean;
 }
+
+/** What became of a post to the webhook. */
+export interface Delivery {
+  /** Null once it is posted. It never holds the URL, which may be a secret. */
+  problem: string | null;
+  isFinal: boolean;
+}

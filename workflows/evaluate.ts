@@ -25,14 +25,13 @@ export async function evaluate({ runId, stop: stopFirst }: EvaluateInput): Promi
 
 /** Live, one pass over the shards does it. In batches, a pass notes the calls that it lacks and the next one finds their replies. */
 async function fillInResults(runId: string): Promise<Stop | null> {
-  let note: string | undefined;
   while (true) {
     if (workflowInfo().continueAsNewSuggested) await continueAsNew<typeof evaluate>({ runId });
     showStatus({ stage: 'Loading' });
     const backlog = await stage('Load the run').load(runId);
     if (backlog.isRace) return runRace(runId);
     if (backlog.hasOpenBatches) {
-      const stop = await awaitBatches(runId, { cancel: false, note });
+      const stop = await awaitBatches(runId, { cancel: false });
       if (stop) return stop;
       continue;
     }
@@ -40,9 +39,8 @@ async function fillInResults(runId: string): Promise<Stop | null> {
     const { stop, waiting } = await runShards(runId, backlog);
     if (stop || (waiting === 0 && backlog.laterShards === 0)) return stop;
     if (waiting === 0) await continueAsNew<typeof evaluate>({ runId });
-    const submitted = await submitBatches(runId);
-    if (submitted.stop) return submitted.stop;
-    note = submitted.note;
+    const refusal = await submitBatches(runId);
+    if (refusal) return refusal;
   }
 }
 
@@ -51,11 +49,17 @@ async function windUp(runId: string, stop: Stop | null): Promise<Ending> {
   showStatus({ stage: 'Aggregating' });
   await stage('Aggregate the results').aggregate(runId);
   const ending = await stage('Select the winner').select(runId, stop);
-  if (ending.night === 'alert' && stop?.cause !== 'cancelled') await stage('Send the alert').sendAlert(runId);
+  if (isNews(ending, stop)) await stage('Send the alert').sendAlert(runId);
   showStatus({ stage: 'Done', progress: ending.decision });
   // The UI can show a memo after the worker has gone, unlike the current details.
   upsertMemo({ decision: ending.decision });
   return ending;
+}
+
+/** A night with no data is news too, unless it was the team's own cancel or budget that cut it short. */
+function isNews({ night }: Ending, stop: Stop | null): boolean {
+  if (stop?.cause === 'cancelled') return false;
+  return night === 'alert' || (night === 'no_data' && stop?.cause !== 'budget');
 }
 
 export function asCancelled(error: unknown): Stop {

@@ -9,12 +9,17 @@ import { showStatus } from './status.ts';
 export async function monitor(input: MonitorInput): Promise<NightEnding> {
   showStatus({ stage: 'Sampling the traffic' });
   const { pipeline, date, runId } = await stage('Sample the traffic').sampleNight(input, dueTime());
-  showStatus({ stage: 'Grading the sample', progress: date, runId: runId ?? undefined });
-  const status =
-    runId === null ? 'no_data' : await grade(runId, `${pipeline}, ${date}${input.simulated ? ' (simulated)' : ''}`);
-  showStatus({ stage: 'Done', progress: `${date}: ${status}` });
-  upsertMemo({ pipeline, date, status });
-  return { date, runId, status };
+  const { file, simulated } = input;
+  const ending: NightEnding = { date, runId, status: 'no_data' };
+  if (runId === null) {
+    ending.delivery = await stage('Tell of the empty night').sendEmptyNight(file, { pipeline, simulated, date });
+  } else {
+    showStatus({ stage: 'Grading the sample', progress: date, runId });
+    ending.status = await grade(runId, `${pipeline}, ${date}${simulated ? ' (simulated)' : ''}`);
+  }
+  showStatus({ stage: 'Done', progress: `${date}: ${ending.status}` });
+  upsertMemo({ pipeline, date, status: ending.status });
+  return ending;
 }
 
 /** A night that is caught up late still covers the day that it was scheduled for. */

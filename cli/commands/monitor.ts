@@ -26,8 +26,8 @@ export default async function monitor(file: string, options: MonitorOptions): Pr
   const { pipeline } = await checkMonitor(input);
   await withSession(store, { simulated, concurrency: settings.concurrency }, async (opening) => {
     const { driveNight } = await import('../driving/drive-night.ts');
-    await driveNight(await opening, pipeline, input);
-    await concludeNight(store, await readNight(store, { pipeline, simulated, date }), options);
+    const { delivery } = await driveNight(await opening, pipeline, input);
+    await concludeNight(store, await readNight(store, { pipeline, simulated, date }), options, delivery);
   });
 }
 

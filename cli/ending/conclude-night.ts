@@ -2,14 +2,13 @@ import { loadSummary } from '../../lib/analysis/summary.ts';
 import { isTooLow } from '../../lib/monitor/drift.ts';
 import { readNights } from '../../lib/monitor/nights.ts';
 import { readVerdicts } from '../../lib/monitor/verdicts.ts';
-import type { Delivery } from '../../lib/monitor/webhook.ts';
 import { caveatsOf, describeBill } from '../../lib/reports/notes.ts';
 import { keys } from '../../lib/store/layout.ts';
 import { readRun } from '../../lib/store/runs.ts';
 import { readJson, type Store } from '../../lib/store/store.ts';
 import { nightReport } from '../../lib/terminal/night-table.ts';
 import { screenOf, wrap } from '../../lib/terminal/screen.ts';
-import type { Night } from '../../schemas/night.ts';
+import type { Delivery, Night } from '../../schemas/night.ts';
 import type { Run } from '../../schemas/run.ts';
 import type { Summary } from '../../schemas/summary.ts';
 import { EXIT } from '../exit-codes.ts';
@@ -19,8 +18,13 @@ import { commandFor, nextSteps } from './next-steps.ts';
 
 const VERDICTS = { fails: 3, passes: 2 };
 
-/** Ends a command that graded a night: its report, what to do next, the exit code. */
-export async function concludeNight(store: Store, night: Night, { json }: ReportingOptions): Promise<void> {
+/** Ends a command that graded a night: its report, what to do next, the exit code. A night with a run has its `delivery` in the store. */
+export async function concludeNight(
+  store: Store,
+  night: Night,
+  { json }: ReportingOptions,
+  delivery?: Delivery,
+): Promise<void> {
   const run = night.run_id === null ? undefined : await readRun(store, night.run_id);
   const summary = run && (await loadSummary(store, run));
   const verdicts = run ? await readVerdicts(store, run, VERDICTS) : [];
@@ -36,6 +40,8 @@ export async function concludeNight(store: Store, night: Night, { json }: Report
 
   for (const problem of night.problems) warn(problem);
   if (run && summary) await advise(store, night, run, summary);
+  if (night.status === 'alert' || night.status === 'no_data')
+    tellOfWebhook(run ? await readJson<Delivery>(store, keys.delivery(run.id)) : delivery);
   process.exitCode = exitCodeOf(night, summary);
 }
 
@@ -44,9 +50,11 @@ async function advise(store: Store, night: Night, run: Run, summary: Summary): P
   if (summary.candidates.some(({ ungraded }) => ungraded > 0))
     warn('A judge with no `threshold` only scores. Give it one, so that a sample can pass or fail.');
   if (night.failed > 0) tell(`To turn the failures into cases: ${commandFor('promote', store, run)}`);
-  if (night.status !== 'alert') return;
-  if (night.baseline) tell('If this level is the new normal, run `monitor` again with --accept.');
-  const delivery = await readJson<Delivery>(store, keys.delivery(run.id));
+  if (night.status === 'alert' && night.baseline)
+    tell('If this level is the new normal, run `monitor` again with --accept.');
+}
+
+function tellOfWebhook(delivery: Delivery | undefined): void {
   if (delivery?.problem) warn(`The alert did not reach the webhook: ${delivery.problem}`);
   else if (delivery) tell('The alert was posted to the webhook.');
 }

@@ -1,5 +1,5 @@
 import { unescape as percentDecode } from 'node:querystring';
-import type { Night } from '../../schemas/night.ts';
+import type { Delivery, Night } from '../../schemas/night.ts';
 import type { MonitorSettings } from '../../schemas/pipeline.ts';
 import { fetchOnlyFrom } from '../claude/transport.ts';
 import { InputError } from '../errors.ts';
@@ -8,13 +8,6 @@ import { checkPipeline } from '../pipeline/native.ts';
 import { describeKind, headlineOf } from './describe.ts';
 
 const TIMEOUT_MS = 10_000;
-
-/** What became of an alert. */
-export interface Delivery {
-  /** Null once it is posted. It never holds the URL, which may be a secret. */
-  problem: string | null;
-  isFinal: boolean;
-}
 
 /** The pipeline's `webhook`, which is a URL or `$NAME` for one in the environment, or else `EVALPIPE_WEBHOOK`. */
 export function webhookOf({ webhook }: Pick<MonitorSettings, 'webhook'>): URL | undefined {
@@ -31,7 +24,7 @@ export async function readWebhook(file: string): Promise<URL | undefined> {
 }
 
 /** `text` is what chat services show. The rest is the night, as `monitor --json` prints it, with no input or output in it. */
-export async function postAlert(url: URL, night: Night): Promise<Delivery> {
+export async function postNight(url: URL, night: Night): Promise<Delivery> {
   const lines = [`${night.simulated ? '(Simulated) ' : ''}${night.pipeline}, ${night.date}. ${headlineOf(night)}`];
   // A kind is named by the traffic, and must not mention anyone or make a link in a chat.
   const inert = (text: string): string => text.replace(/[^\p{L}\p{N} _-]/gu, '_');

@@ -7,6 +7,7 @@ import { addDays } from '../../lib/monitor/dates.ts';
 import { listHistories } from '../../lib/monitor/nights.ts';
 import { FolderStore } from '../../lib/store/folder-store.ts';
 import { pipelineOf, project, questionIn, simulator, until } from '../support/cli.ts';
+import { workflowsOf } from '../support/engine.ts';
 import { filesHolding, jsonl, recorder, reportsExample, verdict } from './support.ts';
 
 const JUDGE = { type: 'llm-rubric', model: 'claude-haiku-4-5', inputs: ['question'], value: 'Answers the question.' };
@@ -157,6 +158,8 @@ test.each(['SIGINT', 'SIGKILL'])('a night stopped by %s is finished by `resume`'
   expect((await ended).code).toBe(signal === 'SIGINT' ? 3 : null);
   const resumed = await app.json(`resume ${/Run (\S+):/.exec(output.stderr)[1]} --concurrency 50`);
   expect(resumed).toMatchObject({ code: 0, data: { status: 'warming_up', passed: 50 } });
+  const hasEnded = async () => (await workflowsOf(app)).every(({ status }) => status.name !== 'RUNNING');
+  await until(hasEnded, 'every workflow to end');
 });
 
 test('a night with nothing to grade is no data, and a judge outage is no alert', async () => {
@@ -172,6 +175,20 @@ test('a night with nothing to grade is no data, and a judge outage is no alert',
       code,
       data: { status: 'no_data', pass_rate: null },
     });
+});
+
+test('the webhook hears of a log that has gone quiet, and of a judge that gives no verdicts', async () => {
+  const api = await simulator({ reply: () => 'not a verdict' });
+  let outages = 1;
+  const webhook = await recorder(() => (outages-- > 0 ? [503] : [204]));
+  const files = { 'p.yaml': monitored({ webhook: webhook.url }), 'log.jsonl': jsonl(traffic(3)), 'empty.jsonl': '' };
+  const app = project(files, api.env);
+  for (const file of ['empty', 'log'])
+    expect((await app.run(`monitor p.yaml --traffic ${file}.jsonl`)).stderr).toContain('posted to the webhook');
+  expect(webhook.requests.slice(1).map(({ body }) => body)).toMatchObject([
+    { status: 'no_data', text: expect.stringContaining('there was no traffic') },
+    { status: 'no_data', text: expect.stringContaining('only 0 of 3 samples') },
+  ]);
 });
 
 test('editing a rubric file starts a new baseline', async () => {
