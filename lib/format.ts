@@ -18,7 +18,7 @@ export function percentRange(low: number | null, high: number | null): string {
   return low === null || high === null ? UNKNOWN : `${Math.floor(low * 100)}–${Math.ceil(high * 100)}%`;
 }
 
-/** A difference of rates, in percentage points. */
+/** A difference of rates, in percentage points. No bar rests on it, so unlike `percent` it goes to the nearest. */
 export function points(difference: number): string {
   return String(Number((difference * 100).toFixed(1)));
 }

@@ -9,8 +9,13 @@ export function quote(text: string): string {
   return JSON.stringify(shorten(text, 80));
 }
 
+/** Such as `12,345`, whatever the machine's locale. */
+export function grouped(value: number): string {
+  return value.toLocaleString('en-US');
+}
+
 export function count(value: number, noun: string): string {
-  return `${value.toLocaleString('en-US')} ${noun}${value === 1 ? '' : 's'}`;
+  return `${grouped(value)} ${noun}${value === 1 ? '' : 's'}`;
 }
 
 /** The known name that a mistyped one most likely means. */
@@ -48,5 +53,5 @@ export function oneLine(text: string): string {
 /** Such as `a, b and 3 more`. */
 export function someOf(names: string[], most: number): string {
   const shown = names.slice(0, most).map((name) => oneLine(shorten(name, 60)));
-  return shown.join(', ') + (names.length > most ? ` and ${(names.length - most).toLocaleString('en-US')} more` : '');
+  return shown.join(', ') + (names.length > most ? ` and ${grouped(names.length - most)} more` : '');
 }

@@ -9,8 +9,8 @@ import { findRun } from '../../lib/store/runs.ts';
 import type { Store } from '../../lib/store/store.ts';
 import { count } from '../../lib/text.ts';
 import type { Run } from '../../schemas/run.ts';
+import { askForLabels } from '../dialogues/ask-for-labels.ts';
 import { commandFor } from '../ending/next-steps.ts';
-import { askForLabels } from '../labelling.ts';
 import type { ReportingOptions } from '../options.ts';
 import { print, printJson, tell } from '../output.ts';
 

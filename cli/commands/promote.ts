@@ -1,21 +1,16 @@
-import { createInterface } from 'node:readline';
 import { shownPath } from '../../lib/datasets/text.ts';
 import { InputError } from '../../lib/errors.ts';
 import { answersIn, readSheet, writeSheet } from '../../lib/monitor/promotion/answer-sheet.ts';
-import { type Destination, loadDestination } from '../../lib/monitor/promotion/destination.ts';
-import { addCases, findOffers, type Offer } from '../../lib/monitor/promotion/offers.ts';
+import { loadDestination } from '../../lib/monitor/promotion/destination.ts';
+import { addCases, findOffers } from '../../lib/monitor/promotion/offers.ts';
 import { SIMULATED } from '../../lib/reports/notes.ts';
 import { openStore } from '../../lib/store/open.ts';
 import { findRun, readPlan } from '../../lib/store/runs.ts';
-import { describeVerdict } from '../../lib/terminal/night-table.ts';
-import { screenOf } from '../../lib/terminal/screen.ts';
-import { count, oneLine } from '../../lib/text.ts';
-import type { JsonObject } from '../../schemas/json.ts';
+import { count } from '../../lib/text.ts';
+import { askForAnswers } from '../dialogues/ask-for-answers.ts';
 import { commandFor } from '../ending/next-steps.ts';
 import type { ReportingOptions } from '../options.ts';
 import { print, printJson, tell, warn } from '../output.ts';
-
-const MOST_CHARACTERS = 8000;
 
 interface PromoteOptions extends ReportingOptions {
   output?: string;
@@ -44,7 +39,7 @@ export default async function promote(prefix: string | undefined, options: Promo
     let added = 0;
     if (sheet) added = await addCases(destination, answersIn(sheet, found));
     else if (offers.length > 0 && output) await writeSheet(output, run.id, offers);
-    else if (offers.length > 0) added = await askEach(offers, destination);
+    else if (offers.length > 0) added = await askForAnswers(offers, destination);
 
     const dataset = shownPath(destination.file);
     const left = offers.length - added;
@@ -66,42 +61,4 @@ export default async function promote(prefix: string | undefined, options: Promo
   } finally {
     await destination.hooks.close();
   }
-}
-
-/** Each case is added as soon as it is answered, so stopping half way loses nothing. */
-async function askEach(offers: Offer[], destination: Destination): Promise<number> {
-  const terminal = createInterface({ input: process.stdin, output: process.stderr });
-  const lines = terminal[Symbol.asyncIterator]();
-  let isOpen = true;
-  terminal.once('close', () => {
-    isOpen = false;
-  });
-  const answersTo = async ({ asks }: Offer): Promise<JsonObject | 'skip' | 'stop'> => {
-    const answers: JsonObject = {};
-    for (const column of asks) {
-      terminal.setPrompt(`${oneLine(column)}> `);
-      // Piped answers are still to be read after their end has closed the interface.
-      if (isOpen) terminal.prompt();
-      const { value, done } = await lines.next();
-      if (done || value.trim() === '') return done ? 'stop' : 'skip';
-      answers[column] = value.trim();
-    }
-    return answers;
-  };
-
-  tell('Type the right answer to each failure. An empty line skips it, and Ctrl-D stops.');
-  let added = 0;
-  try {
-    for (const [at, offer] of offers.entries()) {
-      const shown = describeVerdict(offer.sample, screenOf(process.stderr), MOST_CHARACTERS);
-      process.stderr.write(`\n${at + 1} of ${offers.length}: ${shown}\n`);
-      const answers = await answersTo(offer);
-      if (answers === 'stop') break;
-      if (answers !== 'skip') added += await addCases(destination, [{ offer, answers }]);
-    }
-  } finally {
-    terminal.close();
-  }
-  tell('');
-  return added;
 }

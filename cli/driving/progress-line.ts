@@ -1,5 +1,6 @@
 import { duration, usd } from '../../lib/format.ts';
 import type { Tally } from '../../lib/store/tally.ts';
+import { grouped } from '../../lib/text.ts';
 import type { Run } from '../../schemas/run.ts';
 import { tell } from '../output.ts';
 
@@ -8,11 +9,12 @@ const CLEAR_LINE = '\r\x1b[K';
 const PLAIN_EVERY_MS = 10_000;
 
 export function describeProgress(run: Run, tally: Tally): string {
-  const count = (value: number): string => value.toLocaleString('en-US');
   return [
-    `${count(tally.done)}/${count(run.results)} done`,
-    tally.done === 0 && tally.generated > 0 ? `${count(tally.generated)} to grade` : `${count(tally.passed)} passing`,
-    tally.errors > 0 && `${count(tally.errors)} errors`,
+    `${grouped(tally.done)}/${grouped(run.results)} done`,
+    tally.done === 0 && tally.generated > 0
+      ? `${grouped(tally.generated)} to grade`
+      : `${grouped(tally.passed)} passing`,
+    tally.errors > 0 && `${grouped(tally.errors)} errors`,
     `${usd(tally.spentUsd)}${run.simulated ? ' simulated' : ''}`,
   ]
     .filter(Boolean)

@@ -3,8 +3,8 @@ import type { Database } from '../duckdb.ts';
 import type { Label } from '../labels/store.ts';
 import { type Confusion, cohensKappa, sizeOf } from '../statistics/agreement.ts';
 import { tidy } from './figures.ts';
+import { GRADED, RESULT } from './sql.ts';
 
-const RESULT = 'case_id, prompt, model, repeat';
 const MOST_CODE_DISAGREEMENTS = 20;
 
 export function agreementOf(table: Confusion): Agreement {
@@ -83,7 +83,7 @@ export async function judgesAgainstCode(database: Database, codeGraders: string[
     )
     SELECT ${RESULT}, grader, status, reference, truth
     FROM grades JOIN (FROM code UNION ALL BY NAME FROM together) USING (${RESULT})
-    WHERE judged AND status IN ('pass', 'fail') AND truth IN ('pass', 'fail')`,
+    WHERE judged AND ${GRADED} AND truth IN ('pass', 'fail')`,
     { code: JSON.stringify(codeGraders) },
   );
   const cell = (status: string, truth: string): string =>

@@ -7,6 +7,7 @@ import { holm, mcnemar, pairedTest } from '../statistics/paired.ts';
 import { readPlan } from '../store/runs.ts';
 import type { Store } from '../store/store.ts';
 import { withViews } from '../store/views.ts';
+import { sumBy } from '../sum.ts';
 import { isAmong } from './candidate-names.ts';
 import { concluded } from './conclusion.ts';
 import { tidy } from './figures.ts';
@@ -77,14 +78,14 @@ function pairUp(before: Contestant[], after: Contestant[]): Pair[] {
 type Measured = Omit<Comparison, 'verdict' | 'regressed' | 'conclusion'>;
 
 function measure(pair: Pair, { counts, costPerSuccessUsd, stopped, graders, ...lists }: Pairing): Measured {
-  const shared = counts.reduce((sum, { cases }) => sum + cases, 0);
+  const shared = sumBy(counts, ({ cases }) => cases);
   const isFair = shared > 0 && !stopped.a && !stopped.b;
   const sideOf = (at: keyof Pair): ComparedSide => ({
     run_id: pair[at].run.id,
     ...pair[at].candidate,
     tier: pair[at].run.settings.batch ? 'batch' : 'standard',
     stopped_early: stopped[at],
-    pass_rate: isFair ? tidy(counts.reduce((sum, count) => sum + count[at] * count.cases, 0) / shared) : null,
+    pass_rate: isFair ? tidy(sumBy(counts, (count) => count[at] * count.cases) / shared) : null,
     cost_per_success_usd: isFair ? tidy(costPerSuccessUsd[at]) : null,
   });
   const [a, b] = [sideOf('a'), sideOf('b')];

@@ -1,6 +1,7 @@
 import type { EarlyStop } from '../../schemas/race.ts';
 import type { MeasuredCandidate, Saving } from '../../schemas/summary.ts';
 import { nameOf } from '../format.ts';
+import { sumBy } from '../sum.ts';
 import { count } from '../text.ts';
 import { tidy } from './figures.ts';
 
@@ -17,7 +18,7 @@ export function savingOf(candidates: MeasuredCandidate[]): Saving {
     return sum + (skipped * ranUsd) / (passed + failed + errors + ungraded);
   }, 0);
   return {
-    skipped_results: stopped.reduce((sum, { skipped }) => sum + skipped, 0),
+    skipped_results: sumBy(stopped, ({ skipped }) => skipped),
     estimated_saved_usd: Number.isFinite(savedUsd) ? tidy(savedUsd) : null,
   };
 }

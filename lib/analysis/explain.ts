@@ -2,7 +2,8 @@ import type { Gate } from '../../schemas/plan.ts';
 import type { Summary } from '../../schemas/summary.ts';
 import { nameOf, percent, usd } from '../format.ts';
 import { casesToConfirm } from '../statistics/intervals.ts';
-import { count } from '../text.ts';
+import { sumBy } from '../sum.ts';
+import { count, grouped } from '../text.ts';
 import { explainStop } from './early-stop.ts';
 import type { Ranked } from './standing.ts';
 
@@ -15,7 +16,7 @@ interface Findings extends Gate, Pick<Summary, 'gate' | 'confirmed'> {
 export function explainDecision(findings: Findings): string {
   const { candidates, gate, needs, minPassRate: bar, winner } = findings;
   const sum = (field: 'pending' | 'errors' | 'passed' | 'failed'): number =>
-    candidates.reduce((total, candidate) => total + candidate[field], 0);
+    sumBy(candidates, (candidate) => candidate[field]);
   const errors = count(sum('errors'), 'error');
   const [best] = candidates
     .filter(({ pass_rate }) => pass_rate !== null)
@@ -49,7 +50,7 @@ function explainConfidence({ cases, ci_low, pass_rate }: Ranked, bar: number, co
   const sample = `A sample of ${count(cases, 'case')}`;
   if (confirmed) return `${sample} confirms that it clears the ${percent(bar)} bar.`;
   const needed = casesToConfirm(pass_rate ?? 0, bar);
-  const remedy = needed === null ? '' : `; about ${needed.toLocaleString('en-US')} at this rate would`;
+  const remedy = needed === null ? '' : `; about ${grouped(needed)} at this rate would`;
   return `${sample} does not confirm the ${percent(bar)} bar (the true rate may be ${percent(ci_low)})${remedy}.`;
 }
 

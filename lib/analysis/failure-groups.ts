@@ -1,11 +1,10 @@
 import type { FailureExample, FailureGroup } from '../../schemas/failures.ts';
 import type { Database } from '../duckdb.ts';
+import { GRADED, IS_TO_BLAME, RESULT } from './sql.ts';
 import { techniqueFor } from './techniques.ts';
 
 /** The technique is chosen from this many examples, however few are shown. */
 const FEWEST_EXAMPLES_READ = 9;
-
-const RESULT = 'case_id, prompt, model, repeat';
 
 type Counted = Omit<FailureGroup, 'if_mended' | 'technique' | 'examples' | 'kinds'>;
 
@@ -31,7 +30,7 @@ export async function groupFailures(database: Database, most: number, examples: 
     `CREATE TABLE groups AS
     WITH blame AS (
       SELECT ${RESULT}, grader, type, judged, status FROM grades
-      WHERE status IN ('fail', 'error') AND parent IS NULL AND weight > 0
+      WHERE ${IS_TO_BLAME}
     ),
     failed AS (FROM chosen WHERE status = 'fail'),
     faults AS (
@@ -42,7 +41,7 @@ export async function groupFailures(database: Database, most: number, examples: 
       UNION ALL BY NAME
       SELECT ${RESULT}, shard, position, kinds, ending AS cause, true AS is_alone FROM failed WHERE ending IS NOT NULL
     ),
-    sizes AS (SELECT prompt, model, kinds, count(*) AS out_of FROM chosen WHERE status IN ('pass', 'fail') GROUP BY ALL),
+    sizes AS (SELECT prompt, model, kinds, count(*) AS out_of FROM chosen WHERE ${GRADED} GROUP BY ALL),
     counted AS (
       SELECT prompt, model, kinds, cause, grader, min(type) AS type, coalesce(bool_or(judged), false) AS judged,
         count(*) AS failures, count(DISTINCT case_id) AS cases, count(*) FILTER (is_alone) AS mendable,

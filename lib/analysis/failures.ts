@@ -7,7 +7,8 @@ import type { Store } from '../store/store.ts';
 import { withViews } from '../store/views.ts';
 import { caseFilter } from './case-filter.ts';
 import { groupFailures } from './failure-groups.ts';
-import { ENDING, OUTCOME_COUNTS, outcomesOf, tidy } from './figures.ts';
+import { outcomesOf, tidy } from './figures.ts';
+import { ENDING, GRADED, OUTCOME_COUNTS, RESULT } from './sql.ts';
 import { loadSummary } from './summary.ts';
 import { cheapestMiss, worthOfMending } from './worth.ts';
 
@@ -75,7 +76,7 @@ async function countOutcomes(database: Database): Promise<FailingCandidate[]> {
     WITH counts AS (
       SELECT prompt, model, ${OUTCOME_COUNTS}, count(*) FILTER (status = 'skipped') AS skipped,
         count(*) FILTER (ending = 'cut_off') AS cut_off, count(*) FILTER (ending = 'refused') AS refused,
-        CASE WHEN bool_and(cost_usd IS NOT NULL) FILTER (status IN ('pass', 'fail'))
+        CASE WHEN bool_and(cost_usd IS NOT NULL) FILTER (${GRADED})
           THEN sum(cost_usd) FILTER (status <> 'ungraded') END AS cost_usd
       FROM chosen GROUP BY ALL
     )
@@ -90,6 +91,6 @@ async function countOutcomes(database: Database): Promise<FailingCandidate[]> {
 function groupErrors(database: Database): Promise<ErrorGroup[]> {
   return database.rows(`
     SELECT reason, count(*) AS errors, min(case_id) AS case_id
-    FROM results SEMI JOIN chosen USING (case_id, prompt, model, repeat) WHERE status = 'error'
+    FROM results SEMI JOIN chosen USING (${RESULT}) WHERE status = 'error'
     GROUP BY ALL ORDER BY errors DESC, reason LIMIT ${MOST_LISTED}`);
 }

@@ -1,14 +1,6 @@
 import type { Figures, Outcomes } from '../../schemas/summary.ts';
 import { costPerSuccessInterval, tInterval, wilson } from '../statistics/intervals.ts';
-
-export const OUTCOME_COUNTS = `
-  count(*) FILTER (status = 'pass') AS passed,
-  count(*) FILTER (status = 'fail') AS failed,
-  count(*) FILTER (status = 'error') AS errors`;
-
-const IS_CUT_OFF = "stop_reason IN ('max_tokens', 'model_context_window_exceeded')";
-
-export const ENDING = `CASE WHEN ${IS_CUT_OFF} THEN 'cut_off' WHEN stop_reason = 'refusal' THEN 'refused' END`;
+import { GRADED, IS_CUT_OFF, OUTCOME_COUNTS } from './sql.ts';
 
 /** A total is unknown if a part of it is. A call that failed outright has no cost to know. */
 const total = (column: string, filter = 'true'): string =>
@@ -20,7 +12,7 @@ export function totalsSql(source: string, keys: string): string {
     WITH source AS (${source}),
     by_case AS (
       SELECT ${keys}, avg((status = 'pass')::INT) AS rate, avg(score) AS score, avg(cost_usd) AS cost
-      FROM source WHERE status IN ('pass', 'fail') OR score IS NOT NULL AND status = 'ungraded'
+      FROM source WHERE ${GRADED} OR score IS NOT NULL AND status = 'ungraded'
       GROUP BY ${keys}, case_id
     ),
     spreads AS (
@@ -32,7 +24,7 @@ export function totalsSql(source: string, keys: string): string {
       SELECT ${keys}, ${OUTCOME_COUNTS},
         count(*) FILTER (status = 'ungraded') AS ungraded,
         count(*) FILTER (status = 'skipped') AS skipped,
-        count(DISTINCT case_id) FILTER (status IN ('pass', 'fail')) AS cases,
+        count(DISTINCT case_id) FILTER (${GRADED}) AS cases,
         ${total('cost_usd')} AS cost_usd,
         ${total('cost_usd', "status <> 'ungraded'")} AS graded_cost_usd,
         ${total('judge_cost_usd')} AS judge_cost_usd,

@@ -8,7 +8,8 @@ import { readShardIndex } from '../store/runs.ts';
 import type { Store } from '../store/store.ts';
 import { readTallies, sumTallies, type Tally } from '../store/tally.ts';
 import { withViews } from '../store/views.ts';
-import { figuresOf, OUTCOME_COUNTS, outcomesOf, type Totals, tidy, totalsSql } from './figures.ts';
+import { figuresOf, outcomesOf, type Totals, tidy, totalsSql } from './figures.ts';
+import { OUTCOME_COUNTS } from './sql.ts';
 
 /** A column with more values than this names cases, not kinds of them. The commonest are kept. */
 const MOST_GROUPS = 200;

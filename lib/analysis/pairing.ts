@@ -3,6 +3,7 @@ import type { Candidate } from '../../schemas/plan.ts';
 import type { Database } from '../duckdb.ts';
 import type { PairCount } from '../statistics/paired.ts';
 import { caseFilter } from './case-filter.ts';
+import { GRADED } from './sql.ts';
 
 export type RunCandidate = Candidate & { run_id: string };
 
@@ -17,8 +18,6 @@ export interface Pairing extends Pick<Comparison, 'fixed' | 'broken' | 'new' | '
   stopped: Sided<boolean>;
   graders: GraderCounts[];
 }
-
-const GRADED = "status IN ('pass', 'fail')";
 
 /** The expression once for each side, with `@` as the side's letter. */
 const bothSides = (sql: string): string => ['a', 'b'].map((side) => sql.replaceAll('@', side)).join(', ');

@@ -11,7 +11,9 @@ import { keys } from '../store/layout.ts';
 import { readPlan } from '../store/runs.ts';
 import type { Store } from '../store/store.ts';
 import { withViews } from '../store/views.ts';
-import { OUTCOME_COUNTS, tidy } from './figures.ts';
+import { sumBy } from '../sum.ts';
+import { tidy } from './figures.ts';
+import { OUTCOME_COUNTS } from './sql.ts';
 
 /** A case may be drawn more than once, with another output. */
 const idOf = ({ case_id }: SampledOutput, at: number): string => `${case_id}#${at + 1}`;
@@ -87,12 +89,12 @@ export async function measureSteadiness(
   };
   const steadinessOf = (own: Spread[]): Steadiness => {
     const measured = own.filter(({ usable }) => usable > 1);
-    const deviations = measured.reduce((sum, { deviation }) => sum + Number(deviation), 0);
+    const deviations = sumBy(measured, ({ deviation }) => Number(deviation));
     return {
       outputs: measured.length,
       flipped: measured.filter(({ passed, failed }) => passed > 0 && failed > 0).length,
       score_deviation: measured.length > 0 ? tidy(deviations / measured.length) : null,
-      errors: own.reduce((sum, { errors }) => sum + errors, 0),
+      errors: sumBy(own, ({ errors }) => errors),
       unsteady: measured.flatMap(unsteadyIn),
     };
   };

@@ -1,4 +1,5 @@
 import { parse } from 'csv-parse/sync';
+import { sumBy } from '../sum.ts';
 import { MAX_RECORD_BYTES, MEGABYTE } from './limits.ts';
 import type { Line } from './lines.ts';
 import type { Row } from './table.ts';
@@ -14,7 +15,7 @@ function textOf(lines: Line[]): string {
 }
 
 function sizeOf(lines: Line[]): number {
-  return lines.reduce((sum, line) => sum + line.text.length, 0);
+  return sumBy(lines, (line) => line.text.length);
 }
 
 /** Every record, blank ones too, but for a last one whose quote is still open. Stray quotes are text. */

@@ -4,7 +4,7 @@ import type { Run } from '../../schemas/run.ts';
 import type { CandidateSummary, Outcomes } from '../../schemas/summary.ts';
 import { caseFilter } from '../analysis/case-filter.ts';
 import { compare } from '../analysis/compare.ts';
-import { OUTCOME_COUNTS } from '../analysis/figures.ts';
+import { OUTCOME_COUNTS } from '../analysis/sql.ts';
 import { reachesBar } from '../analysis/standing.ts';
 import { loadSummary } from '../analysis/summary.ts';
 import { usd } from '../format.ts';

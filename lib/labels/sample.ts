@@ -1,5 +1,6 @@
 import type { Candidate, Case } from '../../schemas/plan.ts';
 import type { Run } from '../../schemas/run.ts';
+import { RESULT } from '../analysis/sql.ts';
 import { asText } from '../json.ts';
 import { gradersWithin } from '../run/graders-within.ts';
 import { readShard } from '../store/runs.ts';
@@ -21,8 +22,6 @@ export interface Sampling {
   size: number;
   seed: number;
 }
-
-const RESULT = 'case_id, prompt, model, repeat';
 
 /**
  * Distinct outputs in a seeded order, so that a larger sample starts with a smaller one. Every case is drawn once before

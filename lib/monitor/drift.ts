@@ -8,6 +8,7 @@ import type {
   StoredNight,
 } from '../../schemas/night.ts';
 import { reachesBar } from '../analysis/standing.ts';
+import { sumBy } from '../sum.ts';
 
 /** With fewer nights than this, their deviation is too rough: three raise a false alarm one night in nine. */
 export const WARM_UP_NIGHTS = 7;
@@ -65,9 +66,8 @@ export function isTooLow(counts: Counts, baseline: Baseline | null, floor: numbe
 }
 
 function baselineOf(recent: StoredNight[], sampleSize: number): Baseline {
-  const rates = recent.map(rateOf);
-  const mean = sum(rates) / rates.length;
-  const variance = sum(rates.map((rate) => (rate - mean) ** 2)) / (rates.length - 1);
+  const mean = sumBy(recent, rateOf) / recent.length;
+  const variance = sumBy(recent, (night) => (rateOf(night) - mean) ** 2) / (recent.length - 1);
   // Perfect nights have no spread, and one failure after them is no drift. Two passes and two failures are added.
   const { passed, failed } = pooled(recent);
   const smoothed = rateOf({ passed: passed + 2, failed: failed + 2 });
@@ -102,9 +102,5 @@ function rateOf(counts: Counts): number {
 }
 
 function pooled(all: Counts[]): Counts {
-  return { passed: sum(all.map(({ passed }) => passed)), failed: sum(all.map(({ failed }) => failed)) };
-}
-
-function sum(values: number[]): number {
-  return values.reduce((total, value) => total + value, 0);
+  return { passed: sumBy(all, ({ passed }) => passed), failed: sumBy(all, ({ failed }) => failed) };
 }

@@ -1,5 +1,6 @@
 import type { JsonObject } from '../../schemas/json.ts';
 import type { Run } from '../../schemas/run.ts';
+import { GRADED } from '../analysis/sql.ts';
 import type { Store } from '../store/store.ts';
 import { withViews } from '../store/views.ts';
 
@@ -26,7 +27,7 @@ export async function readVerdicts(
          FROM grades WHERE parent IS NULL GROUP BY ALL)
        SELECT case_id, status, origin, vars::VARCHAR AS vars, output, coalesce(reason, reasons, '') AS reason
        FROM results JOIN cases USING (case_id) LEFT JOIN said USING (case_id)
-       WHERE status IN ('pass', 'fail')
+       WHERE ${GRADED}
        QUALIFY row_number() OVER (PARTITION BY status ORDER BY position) <= if(status = 'fail', $fails, $passes)
        ORDER BY status, position`,
       most,

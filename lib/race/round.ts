@@ -9,6 +9,7 @@ import { readPlan, readShardIndex } from '../store/runs.ts';
 import { refreshTables } from '../store/shard-tables.ts';
 import type { Store } from '../store/store.ts';
 import { committedUsd, emptyTally } from '../store/tally.ts';
+import { sumBy } from '../sum.ts';
 import { type Leg, readLegs } from './laps.ts';
 import { readStops, saveStop } from './stops.ts';
 
@@ -44,7 +45,7 @@ export async function nextRound(store: Store, run: Run): Promise<Round> {
   const pending = shards.flatMap(({ bytes }, shard): PendingShard[] => {
     const due = duties.filter((duty) => duty.shards.has(shard));
     if (due.length === 0) return [];
-    const results = due.reduce((sum, { legs }) => sum + Number(legs[shard]?.cases) * plan.repeats, 0);
+    const results = sumBy(due, ({ legs }) => Number(legs[shard]?.cases) * plan.repeats);
     const tally = tallies.get(shard) ?? emptyTally();
     return [{ shard, results, bytes, committedUsd: committedUsd(tally), only: due.map(({ at }) => at) }];
   });
@@ -60,7 +61,7 @@ function entrantsOf(plan: Plan, legsByShard: Leg[][]): Entrant[] {
     // Results are read in shuffled order, so those after a gap must wait: the quick ones are no fair sample.
     const firstGap = legs.findIndex(({ laps, cases }) => laps.length < cases);
     const laps = legs.slice(0, firstGap < 0 ? undefined : firstGap + 1).flatMap((leg) => leg.laps);
-    return { at, candidate, legs, laps, cases: legs.reduce((sum, { cases }) => sum + cases, 0) };
+    return { at, candidate, legs, laps, cases: sumBy(legs, ({ cases }) => cases) };
   });
 }
 

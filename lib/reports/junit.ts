@@ -2,6 +2,7 @@ import type { CandidateSummary, Summary } from '../../schemas/summary.ts';
 import type { ResultRow } from '../../schemas/tables.ts';
 import { nameOf } from '../format.ts';
 import { isSameCandidate } from '../run/results.ts';
+import { sumBy } from '../sum.ts';
 import { oneLine, plainText, shorten } from '../text.ts';
 import { eachResult } from './each-result.ts';
 import { SIMULATED } from './notes.ts';
@@ -50,8 +51,7 @@ async function* suites(summary: Summary, chunks: AsyncIterable<Result[]>): Async
 }
 
 function countsOf(candidates: CandidateSummary[]): Record<'tests' | 'failures' | 'errors' | 'skipped', number> {
-  const total = (of: (candidate: CandidateSummary) => number): number =>
-    candidates.reduce((sum, one) => sum + of(one), 0);
+  const total = (of: (candidate: CandidateSummary) => number): number => sumBy(candidates, of);
   return {
     tests: total(({ passed, failed, errors, ungraded, skipped }) => passed + failed + errors + ungraded + skipped),
     failures: total(({ failed }) => failed),

@@ -1,5 +1,6 @@
 import type { CandidateSummary, Saving, Summary } from '../../schemas/summary.ts';
 import { percent, score, usd } from '../format.ts';
+import { sumBy } from '../sum.ts';
 import { count, oneLine } from '../text.ts';
 
 export const SIMULATED = 'Simulated: no model was called, and these figures say nothing of real ones.';
@@ -33,7 +34,7 @@ function describeSaving({ skipped_results: skipped, estimated_saved_usd: savedUs
 /** What a reader must know to trust the table, in every format. */
 export function caveatsOf({ candidates, stop }: Summary): string[] {
   const caveat = (field: keyof CandidateSummary, noun: string, what: string): string[] => {
-    const total = candidates.reduce((sum, candidate) => sum + Number(candidate[field]), 0);
+    const total = sumBy(candidates, (candidate) => Number(candidate[field]));
     return total > 0 ? [`${count(total, noun)} ${what}.`] : [];
   };
   return [

@@ -1,3 +1,5 @@
+import { sumBy } from '../sum.ts';
+
 /** Small stakes win against a total just over the limit, and large ones win quickly against one far over it. */
 const STAKES = [0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8];
 
@@ -21,7 +23,7 @@ export function exceedsLimit(
   alpha: number,
 ): 'certain' | 'likely' | undefined {
   const slack = limit * TOLERANCE;
-  if (draws.reduce((sum, draw) => sum + draw, 0) > limit + slack) return 'certain';
+  if (sumBy(draws, (draw) => draw) > limit + slack) return 'certain';
 
   let wealths = STAKES.map(() => 1);
   let room = limit + slack;

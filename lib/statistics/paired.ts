@@ -1,5 +1,6 @@
 import binomialCdf from '@stdlib/stats-base-dists-binomial-cdf';
 import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
+import { sumBy } from '../sum.ts';
 import { type Interval, tInterval, wilson } from './intervals.ts';
 
 const SIGN_FLIPS = 9999;
@@ -22,8 +23,7 @@ export interface PairedTest {
 
 /** Whether two sides differ on the same cases. Null with no cases. */
 export function pairedTest(counts: PairCount[]): PairedTest | null {
-  const total = (value: (count: PairCount) => number): number =>
-    counts.reduce((sum, count) => sum + value(count) * count.cases, 0);
+  const total = (value: (count: PairCount) => number): number => sumBy(counts, (count) => value(count) * count.cases);
   const size = total(() => 1);
   if (size === 0) return null;
   const difference = total(({ a, b }) => b - a) / size;
@@ -68,7 +68,7 @@ function signFlip(counts: PairCount[]): number {
     if (size > 0) casesBySize.set(size, (casesBySize.get(size) ?? 0) + cases);
   }
   const sizes = [...casesBySize].sort(([x], [y]) => x - y);
-  const observed = Math.abs(counts.reduce((sum, { a, b, cases }) => sum + (b - a) * cases, 0));
+  const observed = Math.abs(sumBy(counts, ({ a, b, cases }) => (b - a) * cases));
   const random = xoroshiro128plus(SEED);
   // A generator's first numbers still resemble its seed.
   random.jump();

@@ -3,6 +3,7 @@ import type { Plan } from '../../schemas/plan.ts';
 import { nameOf, percent, UNKNOWN, usd } from '../format.ts';
 import { asText } from '../json.ts';
 import { isSameCandidate } from '../run/results.ts';
+import { sumBy } from '../sum.ts';
 import { count, oneLine, shorten, someOf } from '../text.ts';
 import { excerpt, heading, page } from './page.ts';
 import { grid, type Screen, wrap } from './screen.ts';
@@ -85,7 +86,7 @@ function standingApart({ candidates, flaky, errors }: Failures): string[] {
       candidate.skipped > 0 && `${name} was stopped early, so these are only some of its failures.`,
     ].filter((line) => line !== false);
   });
-  const total = candidates.reduce((sum, candidate) => sum + candidate.errors, 0);
+  const total = sumBy(candidates, (candidate) => candidate.errors);
   if (total === 0) return lines;
   const reasons = errors
     .slice(0, MOST_ERRORS)

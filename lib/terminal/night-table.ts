@@ -5,6 +5,7 @@ import { describeKind, headlineOf } from '../monitor/describe.ts';
 import type { SampleVerdict } from '../monitor/verdicts.ts';
 import { SIMULATED } from '../reports/notes.ts';
 import { count, oneLine, shorten } from '../text.ts';
+import { page } from './page.ts';
 import { grid, type Screen, wrap } from './screen.ts';
 
 const BAR_WIDTH = 20;
@@ -26,7 +27,7 @@ export function nightReport(night: Night, trend: Night[], verdicts: SampleVerdic
       `Sampled ${night.sampled} of ${count(night.records, 'record')}.${night.skipped > 0 ? ` Skipped ${night.skipped} that could not be used.` : ''}`,
     ],
   ];
-  return sections.flatMap((lines) => (lines.length > 0 ? [lines.join('\n')] : [])).join('\n\n');
+  return page(sections);
 }
 
 function trendRows(trend: Night[], screen: Screen): string[] {

@@ -2,6 +2,7 @@ import type { CandidateSummary, GraderSummary, Summary } from '../../schemas/sum
 import { duration, percent, percentRange, score, UNKNOWN, usd } from '../format.ts';
 import { caveatsOf, describeBill, SIMULATED } from '../reports/notes.ts';
 import { oneLine } from '../text.ts';
+import { page } from './page.ts';
 import { grid, type Screen, wrap } from './screen.ts';
 
 const MOST_DETAIL_ROWS = 16;
@@ -21,7 +22,7 @@ export function summaryTable(summary: Summary, screen: Screen): string {
     [paint.bold(colour(wrap(summary.decision, screen))), ...reasons(summary, screen)],
     [...caveatsOf(summary), describeBill(summary)].map((note) => wrap(note, screen)),
   ];
-  return sections.map((lines) => lines.join('\n')).join('\n\n');
+  return page(sections);
 }
 
 function isWinner({ prompt, model }: CandidateSummary, { selected }: Summary): boolean {

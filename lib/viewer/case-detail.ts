@@ -3,7 +3,7 @@ import type { MessageRequest } from '../../schemas/messages.ts';
 import type { Candidate, Case, Plan } from '../../schemas/plan.ts';
 import type { GradeRow, ResultRow } from '../../schemas/tables.ts';
 import type { CaseDetail, Excerpt, GradeDetail, ResultDetail } from '../../schemas/viewer.ts';
-import { ENDING } from '../analysis/figures.ts';
+import { ENDING } from '../analysis/sql.ts';
 import { buildRequest } from '../claude/request.ts';
 import { asText } from '../json.ts';
 import { readLabels } from '../labels/store.ts';

@@ -1,5 +1,6 @@
 import { listValue } from '@duckdb/node-api';
 import type { GridCell, GridFilter, GridPage } from '../../schemas/viewer.ts';
+import { GRADED, IS_TO_BLAME } from '../analysis/sql.ts';
 import type { Parameters } from '../duckdb.ts';
 import { casePreview, type Place, readCases } from './cases.ts';
 import { CASES_PER_PAGE } from './limits.ts';
@@ -19,7 +20,7 @@ const HAS_TEXT = `(
 
 const IS_UNBLAMED = `(${RESULT}) NOT IN (
   SELECT (${RESULT}) FROM grades JOIN columns USING (prompt, model)
-  WHERE status IN ('fail', 'error') AND parent IS NULL AND weight > 0)`;
+  WHERE ${IS_TO_BLAME})`;
 
 const HAS_CAUSE = {
   grader: 'ending IS NULL',
@@ -33,7 +34,7 @@ const isOfKind = (at: number): string =>
 
 const IS_DISPUTED = `case_id IN (
   SELECT case_id FROM (
-    SELECT case_id, avg((status = 'pass')::INT) AS rate FROM cells WHERE status IN ('pass', 'fail')
+    SELECT case_id, avg((status = 'pass')::INT) AS rate FROM cells WHERE ${GRADED}
     GROUP BY case_id, candidate)
   GROUP BY case_id HAVING min(rate) < max(rate))`;
 

@@ -3,7 +3,7 @@ import { LRUCache } from 'lru-cache';
 import pLimit from 'p-limit';
 import type { Plan } from '../../schemas/plan.ts';
 import type { Run } from '../../schemas/run.ts';
-import { ENDING } from '../analysis/figures.ts';
+import { ENDING } from '../analysis/sql.ts';
 import type { Database, Parameters } from '../duckdb.ts';
 import { readPlan } from '../store/runs.ts';
 import type { Store } from '../store/store.ts';

@@ -1,6 +1,6 @@
 import type { CaseDetail } from '../../schemas/viewer.ts';
 import { readShardIndex } from '../store/runs.ts';
-import { count } from '../text.ts';
+import { count, grouped } from '../text.ts';
 import { caseDetails } from './case-detail.ts';
 import type { Place } from './cases.ts';
 import { EXCERPT_LENGTH } from './limits.ts';
@@ -75,7 +75,5 @@ function* batchesOf(listed: Listed[]): Generator<Listed[]> {
 
 function share(kept: unknown[], all: unknown[]): string {
   const cases = count(all.length, 'case');
-  return kept.length === all.length
-    ? `all ${cases}`
-    : `a random ${kept.length.toLocaleString('en-US')} of the ${cases}`;
+  return kept.length === all.length ? `all ${cases}` : `a random ${grouped(kept.length)} of the ${cases}`;
 }

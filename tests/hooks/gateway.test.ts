@@ -2,7 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, expect, test } from 'vitest';
 import { Interruption } from '../../lib/errors.ts';
 import { HookPool } from '../../lib/hooks/pool.ts';
-import { poolWith, resultOf, run, setEnv } from './support.ts';
+import { setEnv } from '../support/env.ts';
+import { poolWith, resultOf, run } from './support.ts';
 
 // In this folder inline code finds the real SDKs.
 const pool = new HookPool({ folder: import.meta.dirname });

@@ -1,4 +1,4 @@
-import { onTestFinished, vi } from 'vitest';
+import { onTestFinished } from 'vitest';
 import { HookPool } from '../../lib/hooks/pool.ts';
 import { parseHookReference } from '../../lib/hooks/reference.ts';
 import { folderWith } from '../support/folder.ts';
@@ -25,9 +25,4 @@ export async function resultOf(pool, written, job) {
   const outcome = await run(pool, written, job);
   if (outcome.status !== 'returned') throw new Error(outcome.message);
   return outcome.value;
-}
-
-export function setEnv(variables) {
-  for (const [name, value] of Object.entries(variables)) vi.stubEnv(name, value);
-  onTestFinished(() => void vi.unstubAllEnvs());
 }

@@ -5,8 +5,9 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { Interruption } from '../../lib/errors.ts';
 import { isAlive } from '../../lib/processes.ts';
+import { setEnv } from '../support/env.ts';
 import { folderWith } from '../support/folder.ts';
-import { hookOf, poolWith, resultOf, run, setEnv } from './support.ts';
+import { hookOf, poolWith, resultOf, run } from './support.ts';
 
 const times = (count, job) => Promise.all(Array.from({ length: count }, job));
 const eventually = (check) => vi.waitFor(check, { timeout: 60_000 });

@@ -1,16 +1,12 @@
 import { join } from 'node:path';
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { project } from '../support/cli.ts';
+import { setEnv } from '../support/env.ts';
 import { config, HAIKU, load, refusal, SONNET } from './support.ts';
 
 const claude = (settings, more = {}) => ({ providers: [{ id: `anthropic:${HAIKU}`, config: settings, ...more }] });
 const valuesOf = ({ graders }) => graders.map(({ options }) => options.value);
 const contains = (value) => ({ type: 'contains', value });
-
-function setEnv(name, value) {
-  vi.stubEnv(name, value);
-  onTestFinished(() => vi.unstubAllEnvs());
-}
 
 test('every candidate must pass every case, and the config’s repeats and reports are kept', async () => {
   const outputPath = ['out/r.json', 'r.yaml'];
@@ -119,7 +115,7 @@ describe('providers', () => {
   });
 
   test('leave no key in the plan or the cases', async () => {
-    setEnv('SOME_API_KEY', 'dummy-key-2');
+    setEnv({ SOME_API_KEY: 'dummy-key-2' });
     const apiKey = 'dummy-key-1';
     const providers = [
       { id: `anthropic:${HAIKU}`, config: { apiKey, headers: { 'x-api-key': apiKey } }, env: { A: apiKey } },
@@ -212,7 +208,7 @@ describe('tests', () => {
   });
 
   test('share assertions by $ref, and read the environment', async () => {
-    setEnv('EVAL_CITY', 'Lyon');
+    setEnv({ EVAL_CITY: 'Lyon' });
     const tests = [
       {
         vars: { q: '{{env.EVAL_CITY}} {{ env.EVAL_UNSET | default("now") }}' },

@@ -1,10 +1,9 @@
-import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { isAlive } from '../../lib/processes.ts';
 import { pipelineOf, project, simulator, until } from '../support/cli.ts';
-
-const serverOf = (folder) => JSON.parse(readFileSync(join(folder, '.evalpipe/engine/server.json'), 'utf8'));
+import { serverOf } from '../support/engine.ts';
 
 test('init writes a pipeline that checks and runs, and overwrites nothing', async () => {
   const { run, json, folder } = project();
@@ -47,12 +46,12 @@ test('the server stays up for its UI until down, and not at all in CI', async ()
     'the UI',
   );
   await run('start p.yaml --simulate');
-  expect(isAlive(serverOf(folder).pid)).toBe(true);
+  expect(isAlive(serverOf({ folder }).pid)).toBe(true);
   await run('down');
-  expect(isAlive(serverOf(folder).pid)).toBe(false);
+  expect(isAlive(serverOf({ folder }).pid)).toBe(false);
 
   await run('start p.yaml --simulate', { CI: 'true', EVALPIPE_IDLE_MINUTES: '' });
-  expect(isAlive(serverOf(folder).pid)).toBe(false);
+  expect(isAlive(serverOf({ folder }).pid)).toBe(false);
 });
 
 test('query gives numbers as numbers, works on an empty store, and explains bad SQL', async () => {

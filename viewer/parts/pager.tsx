@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { grouped } from '../../lib/text.ts';
 import { amend, numberIn } from '../data/route.ts';
 
 export function pageOf(param: string | undefined): number {
@@ -13,7 +14,7 @@ export function Pager({ page, pages }: { page: number; pages: number }): VNode |
         Previous
       </button>
       <span>
-        Page {page.toLocaleString('en-US')} of {pages.toLocaleString('en-US')}
+        Page {grouped(page)} of {grouped(pages)}
       </span>
       <button type="button" disabled={page >= pages} onClick={() => amend({ page: page + 1 })}>
         Next

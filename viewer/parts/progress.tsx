@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { grouped } from '../../lib/text.ts';
 import type { RunListing } from '../../schemas/viewer.ts';
 import { Badge } from './badge.tsx';
 
@@ -11,7 +12,7 @@ export function Progress({ run: { done, results, temporalUrl } }: { run: RunList
     <span class="progress">
       <progress value={done} max={results} aria-label="Results in" />
       <span>
-        {done.toLocaleString('en-US')} of {results.toLocaleString('en-US')}
+        {grouped(done)} of {grouped(results)}
       </span>
       {temporalUrl && /^https?:/.test(temporalUrl) && (
         <a href={temporalUrl} target="_blank" rel="noreferrer">

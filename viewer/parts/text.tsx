@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { plainText } from '../../lib/text.ts';
+import { grouped, plainText } from '../../lib/text.ts';
 import type { Excerpt } from '../../schemas/viewer.ts';
 import { amended } from '../data/route.ts';
 import { snapshot } from '../data/source.ts';
@@ -11,7 +11,7 @@ export function Verbatim({ excerpt: { text, length }, kind }: { excerpt: Excerpt
       <pre class={kind}>{text === '' ? <i class="muted">empty</i> : plainText(text)}</pre>
       {text.length < length && (
         <p class="muted">
-          The first {text.length.toLocaleString('en-US')} of {length.toLocaleString('en-US')} characters.{' '}
+          The first {grouped(text.length)} of {grouped(length)} characters.{' '}
           {snapshot ? 'The rest is not in this file.' : <a href={amended({ whole: 'yes' })}>Show all</a>}
         </p>
       )}

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { isSameCandidate } from '../../lib/run/results.ts';
-import { count } from '../../lib/text.ts';
+import { count, grouped } from '../../lib/text.ts';
 import { CASES_PER_PAGE } from '../../lib/viewer/limits.ts';
 import type { Comparison } from '../../schemas/comparison.ts';
 import type { Candidate } from '../../schemas/plan.ts';
@@ -41,7 +41,7 @@ export function Changes({ comparison, candidates, params }: ChangesProps): VNode
         <nav class="switch" aria-label="Changed cases">
           {(['broken', 'fixed'] as const).map((list) => (
             <a key={list} href={amended({ show: list, page: undefined })} aria-current={list === show}>
-              {comparison[list].length.toLocaleString('en-US')} {list}
+              {grouped(comparison[list].length)} {list}
             </a>
           ))}
         </nav>

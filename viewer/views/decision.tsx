@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { duration, percent, percentRange, score, usd } from '../../lib/format.ts';
 import { caveatsOf, describeBill } from '../../lib/reports/notes.ts';
 import { isSameCandidate } from '../../lib/run/results.ts';
+import { grouped } from '../../lib/text.ts';
 import type { Summary } from '../../schemas/summary.ts';
 import { Tradeoff } from '../charts/tradeoff.tsx';
 import { link } from '../data/route.ts';
@@ -48,11 +49,7 @@ export function Decision(props: TabProps): VNode {
 function Candidates({ summary: { run_id, candidates, selected, gate } }: { summary: Summary }): VNode {
   const isJudged = candidates.some(({ graders }) => graders.some(({ judged }) => judged));
   const cases = (candidate: number, status: string, results: number): VNode | number =>
-    results > 0 ? (
-      <a href={link(['runs', run_id, 'grid'], { candidate, status })}>{results.toLocaleString('en-US')}</a>
-    ) : (
-      0
-    );
+    results > 0 ? <a href={link(['runs', run_id, 'grid'], { candidate, status })}>{grouped(results)}</a> : 0;
   return (
     <Table label="Candidates" kind="candidates">
       <thead>

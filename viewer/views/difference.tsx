@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { nameOf, percent, pValue, score, usd } from '../../lib/format.ts';
-import { plainText } from '../../lib/text.ts';
+import { grouped, plainText } from '../../lib/text.ts';
 import type { Comparison } from '../../schemas/comparison.ts';
 import { Badge } from '../parts/badge.tsx';
 import { Card, Facts, Table } from '../parts/card.tsx';
@@ -26,8 +26,8 @@ export function Difference({ comparison }: { comparison: Comparison }): VNode {
               `${usd(a.cost_per_success_usd)} → ${usd(b.cost_per_success_usd)}`,
               a.tier === b.tier ? undefined : `${a.tier} → ${b.tier} prices`,
             ],
-            ['Cases in both', shared.toLocaleString('en-US')],
-            ...apart.map((list): [string, string] => [names[list], comparison[list].length.toLocaleString('en-US')]),
+            ['Cases in both', grouped(shared)],
+            ...apart.map((list): [string, string] => [names[list], grouped(comparison[list].length)]),
           ]}
         />
       </section>

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { percent, UNKNOWN } from '../../lib/format.ts';
-import { count } from '../../lib/text.ts';
+import { count, grouped } from '../../lib/text.ts';
 import type { Night } from '../../schemas/night.ts';
 import type { Nights } from '../../schemas/viewer.ts';
 import { NightsChart } from '../charts/nights.tsx';
@@ -96,7 +96,7 @@ function NightRow({ night }: { night: Night }): VNode {
       </td>
       <td class="figure">{percent(night.pass_rate)}</td>
       <td class="figure">{baseline ? `${percent(baseline.low)}–${percent(baseline.high)}` : UNKNOWN}</td>
-      <td class="figure">{night.sampled.toLocaleString('en-US')}</td>
+      <td class="figure">{grouped(night.sampled)}</td>
       <td class="figure">{night.errors}</td>
       <td class="wide">
         {night.fell.map(({ column, value, pass_rate, baseline_pass_rate: usual }) => (

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { nameOf, percent, usd } from '../../lib/format.ts';
 import { isSameCandidate } from '../../lib/run/results.ts';
-import { count, oneLine } from '../../lib/text.ts';
+import { count, grouped, oneLine } from '../../lib/text.ts';
 import { MOST_HEAT_CELLS } from '../../lib/viewer/limits.ts';
 import type { Worth } from '../../schemas/failures.ts';
 import type { Candidate } from '../../schemas/plan.ts';
@@ -44,7 +44,7 @@ export function Failures({ runId, overview, params, isLive }: TabProps): VNode {
               {candidates.map(({ failed }, candidate) => (
                 <a key={candidate} href={amended({ candidate })} aria-current={candidate === at}>
                   <CandidateName at={candidate} among={candidates} />
-                  <small>{failed.toLocaleString('en-US')} failed</small>
+                  <small>{grouped(failed)} failed</small>
                 </a>
               ))}
             </nav>

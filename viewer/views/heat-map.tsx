@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { percent } from '../../lib/format.ts';
+import { grouped } from '../../lib/text.ts';
 import type { FailureCell } from '../../schemas/viewer.ts';
 import type { Params } from '../data/route.ts';
 import { Table } from '../parts/card.tsx';
@@ -42,7 +43,7 @@ export function HeatMap({ groups, hrefOf }: { groups: FailureCell[]; hrefOf(grou
                   <a href={hrefOf(group)} style={{ '--share': share }}>
                     <b>{percent(share)}</b>{' '}
                     <small>
-                      {group.failures.toLocaleString('en-US')} of {group.out_of.toLocaleString('en-US')}
+                      {grouped(group.failures)} of {grouped(group.out_of)}
                     </small>
                   </a>
                 </td>

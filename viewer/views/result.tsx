@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { duration, score, UNKNOWN, usd } from '../../lib/format.ts';
-import { plainText } from '../../lib/text.ts';
+import { grouped, plainText } from '../../lib/text.ts';
 import type { CaseDetail, Excerpt, GradeDetail, ResultDetail } from '../../schemas/viewer.ts';
 import { Badge } from '../parts/badge.tsx';
 import { Facts } from '../parts/card.tsx';
@@ -16,7 +16,7 @@ interface ResultProps {
 
 export function Result({ item, result, prompt, children }: ResultProps): VNode {
   const request = item.requests[result.candidate];
-  const tokens = (value: number | null): string => value?.toLocaleString('en-US') ?? UNKNOWN;
+  const tokens = (value: number | null): string => (value === null ? UNKNOWN : grouped(value));
   return (
     <>
       <Facts

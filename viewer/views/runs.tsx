@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { percent, percentRange, UNKNOWN, usd } from '../../lib/format.ts';
-import { count } from '../../lib/text.ts';
+import { count, grouped } from '../../lib/text.ts';
 import type { RunListing } from '../../schemas/viewer.ts';
 import { History } from '../charts/history.tsx';
 import { link, type Route, useTitle } from '../data/route.ts';
@@ -117,7 +117,7 @@ function RunRow({ run }: { run: RunListing }): VNode {
           <td class="figure">{usd(leader?.cost_per_success_usd ?? null)}</td>
         </>
       )}
-      <td class="figure">{run.results.toLocaleString('en-US')}</td>
+      <td class="figure">{grouped(run.results)}</td>
       <td class="figure">{usd(run.spentUsd)}</td>
     </tr>
   );

@@ -1,12 +1,12 @@
 import { createInterface } from 'node:readline';
-import { asText } from '../lib/json.ts';
-import { type SampledOutput, standardOf } from '../lib/labels/sample.ts';
-import { type NewLabel, readLabels, saveLabels } from '../lib/labels/store.ts';
-import type { Store } from '../lib/store/store.ts';
-import { heading, page } from '../lib/terminal/page.ts';
-import { type Screen, screenOf, wrap } from '../lib/terminal/screen.ts';
-import { oneLine, shorten } from '../lib/text.ts';
-import type { Run } from '../schemas/run.ts';
+import { asText } from '../../lib/json.ts';
+import { type SampledOutput, standardOf } from '../../lib/labels/sample.ts';
+import { type NewLabel, readLabels, saveLabels } from '../../lib/labels/store.ts';
+import type { Store } from '../../lib/store/store.ts';
+import { heading, page } from '../../lib/terminal/page.ts';
+import { type Screen, screenOf, wrap } from '../../lib/terminal/screen.ts';
+import { oneLine, shorten } from '../../lib/text.ts';
+import type { Run } from '../../schemas/run.ts';
 
 const ACTIONS = ['pass', 'fail', 'skip', 'back', 'more', 'quit'] as const;
 const PROMPT = '[p]ass, [f]ail, [s]kip, [b]ack, [m]ore, [q]uit > ';
