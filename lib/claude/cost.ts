@@ -19,6 +19,8 @@ export interface Pricing {
   prices: Prices;
 }
 
+export const SHARE_OF_PRICE: Record<Tier, number> = { standard: 1, batch: 0.5 };
+
 const USD_PER_WEB_SEARCH = 0.01;
 const REFUSALS_BILLED_WITHOUT_OUTPUT = new Set(['bio', 'frontier_llm', 'reasoning_extraction']);
 
@@ -57,7 +59,7 @@ export function costOfUsage(usage: Partial<Usage>, pricing: Pricing): number | n
     tokens.cacheWrite5m * (price.cache_write_5m ?? price.input * 1.25) +
     tokens.cacheWrite1h * (price.cache_write_1h ?? price.input * 2);
   const multiplier =
-    (pricing.tier === 'batch' ? 0.5 : 1) * (usage.speed === 'fast' ? 2 : 1) * (usage.inference_geo === 'us' ? 1.1 : 1);
+    SHARE_OF_PRICE[pricing.tier] * (usage.speed === 'fast' ? 2 : 1) * (usage.inference_geo === 'us' ? 1.1 : 1);
   return (microUsd * multiplier) / 1e6 + (usage.server_tool_use?.web_search_requests ?? 0) * USD_PER_WEB_SEARCH;
 }
 

@@ -10,6 +10,7 @@ export interface ModelFacts {
   longContext?: { aboveTokens: number; price: Required<Price> };
   /** The shortest prefix that the prompt cache stores. */
   minCacheTokens: number;
+  contextTokens: number;
   maxOutputTokens: number;
   efforts: readonly string[];
   /** The values that `thinking.type` may take. */
@@ -25,6 +26,7 @@ function usd(input: number, output: number, cacheRead: number): Required<Price> 
 
 const v5 = {
   minCacheTokens: 512,
+  contextTokens: 1_000_000,
   maxOutputTokens: 128_000,
   efforts: EFFORTS,
   thinking: ['adaptive'],
@@ -38,6 +40,7 @@ const v46 = { ...v47, efforts: ['low', 'medium', 'high', 'max'], thinking: ['ada
 const v45 = {
   ...v47,
   minCacheTokens: 4096,
+  contextTokens: 200_000,
   maxOutputTokens: 64_000,
   thinking: ['enabled', 'disabled'],
   acceptsPrefill: true,

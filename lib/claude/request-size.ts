@@ -1,4 +1,5 @@
 import type { MessageRequest } from '../../schemas/messages.ts';
+import { factsOf } from './models.ts';
 
 const TOKENS_OF_A_LARGE_IMAGE = 5000;
 
@@ -13,10 +14,13 @@ export function likelyInputTokens({ system, messages, tools }: MessageRequest): 
   return Math.ceil(textBytes / BYTES_PER_TOKEN + (images * TOKENS_OF_A_LARGE_IMAGE) / 3);
 }
 
-/** A bound, for budgets: no token is shorter than a byte. */
-export function mostInputTokens({ system, messages, tools, output_config }: MessageRequest): number {
+/** A bound, for budgets: no token is shorter than a byte, and the API refuses more than the model's context holds. */
+export function mostInputTokens({ model, system, messages, tools, output_config }: MessageRequest): number {
   const { textBytes, images } = measure([system, messages, tools, output_config]);
-  return textBytes + images * TOKENS_OF_A_LARGE_IMAGE + ADDED_TOKENS;
+  return Math.min(
+    textBytes + images * TOKENS_OF_A_LARGE_IMAGE + ADDED_TOKENS,
+    factsOf(model)?.contextTokens ?? Infinity,
+  );
 }
 
 function measure(value: unknown, size = { textBytes: 0, images: 0 }): { textBytes: number; images: number } {

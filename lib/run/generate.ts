@@ -2,6 +2,7 @@ import type { Generation, ResultId } from '../../schemas/journal.ts';
 import type { Json } from '../../schemas/json.ts';
 import type { Case, Model, RenderedPrompt } from '../../schemas/plan.ts';
 import type { Ask } from '../claude/ask.ts';
+import { SHARE_OF_PRICE } from '../claude/cost.ts';
 import { describeFailure } from '../claude/failures.ts';
 import { Meter } from '../claude/meter.ts';
 import { outputOf, structuredOutputOf } from '../claude/reply.ts';
@@ -57,7 +58,7 @@ async function askClaude(
 }
 
 async function askApplication(
-  { hooks }: ShardWork,
+  { hooks, rates }: ShardWork,
   ask: Ask,
   meter: Meter,
   item: Case,
@@ -69,7 +70,8 @@ async function askApplication(
   const outcome = await hooks.run({ hook: model.hook, role: 'model', args, ask });
   const { output, error, costUsd } = readApplicationReply(outcome);
   // An application that made no call through evalpipe may have paid someone else, so only it can say what it cost.
-  const cost = meter.calls > 0 ? metered(meter) : { costUsd, standardCostUsd: costUsd };
+  const stated = { costUsd: costUsd && costUsd * SHARE_OF_PRICE[rates.tier], standardCostUsd: costUsd };
+  const cost = meter.calls > 0 ? metered(meter) : stated;
   return { ...unmetered(output), ...cost, error, ...(meter.calls === 0 && { latencyMs: outcome.durationMs }) };
 }
 

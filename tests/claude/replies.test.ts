@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { pipelineOf, questionIn, simulator } from '../support/cli.ts';
 import { workerWith } from '../support/in-process.ts';
 import { judgedPipeline, passingReply } from '../support/ledger.ts';
@@ -149,4 +149,55 @@ test('half a surrogate pair in a case or a reply harms no table', async () => {
   };
   const { summary } = await workerWith(files, api.env).start();
   expect(summary.candidates[0].groups).toMatchObject([{ value: 'cut \ufffd', failed: 1 }]);
+});
+
+test('a reply is reused for fourteen days and no longer', async () => {
+  const api = await simulator();
+  const { start } = workerWith({ 'p.yaml': pipelineOf(1) }, api.env);
+  const boughtAt = Date.now();
+  onTestFinished(() => void vi.useRealTimers());
+  const calls = [];
+  for (const days of [0, 13.9, 14.1]) {
+    vi.useFakeTimers({ toFake: ['Date'], now: boughtAt + days * 86_400_000 });
+    calls.push((await start()).summary.calls);
+  }
+  expect(calls).toEqual([1, 0, 1]);
+});
+
+test('a batched reply is reused live at standard prices, unless a grader needs its latency', async () => {
+  const api = await simulator({ reply: () => ({ reply: 'ok', usage }) });
+  const { start, write } = workerWith({ 'p.yaml': pipelineOf(1) }, api.env);
+  await start({ batch: true });
+  expect((await start()).results).toMatchObject([{ cached: true, cost_usd: 0.0015, latency_ms: null }]);
+  write({ 'p.yaml': pipelineOf(1, { grade: [{ type: 'latency', threshold: 60_000 }] }) });
+  expect((await start()).results).toMatchObject([{ cached: false, status: 'pass' }]);
+});
+
+test("after a lost answer, someone else's batch of the same size is not taken for the run's", async () => {
+  const api = await simulator({ reply: () => 'ok' });
+  const theirs = { custom_id: 'theirs', params: {} };
+  api.options.batchFault = (action) => action === 'create' && 'cut';
+  const list = api.batches.list.bind(api.batches);
+  api.batches.list = (...args) => {
+    api.batches.all.push({ id: 'msgbatch_theirs', createdAt: Date.now(), items: [theirs], wasCancelled: false });
+    list(...args);
+  };
+  const { results } = await workerWith({ 'p.yaml': pipelineOf(1) }, api.env).start({ batch: true });
+  expect(results).toMatchObject([{ status: 'pass' }]);
+  expect(api.batches.all).toHaveLength(2);
+});
+
+test('a budget reserves no more for a large PDF than a context window holds', async () => {
+  const api = await simulator({ reply: () => 'ok' });
+  const pipeline = pipelineOf(0, { dataset: { cases: [{ question: 'file://scan.pdf' }] } });
+  const { start } = workerWith({ 'p.yaml': pipeline, 'scan.pdf': `%PDF-1.7\n${'x'.repeat(3_000_000)}` }, api.env);
+  expect((await start({ budgetUsd: 2 })).results).toMatchObject([{ status: 'pass' }]);
+});
+
+test("an application's own cost is put on the batch table's basis, like its rivals'", async () => {
+  const files = {
+    'p.yaml': pipelineOf(1, { generate: { models: ['file://app.mjs'] } }),
+    'app.mjs': 'export default () => ({ output: "ok", cost: 0.01 })',
+  };
+  expect((await workerWith(files).start({ batch: true })).results).toMatchObject([{ cost_usd: 0.005 }]);
 });

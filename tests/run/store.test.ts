@@ -1,12 +1,15 @@
 import { utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { csvReport } from '../../lib/reports/csv.ts';
+import { readBacklog } from '../../lib/run/backlog.ts';
 import { keys } from '../../lib/store/layout.ts';
 import { prune } from '../../lib/store/prune.ts';
+import { readShard } from '../../lib/store/runs.ts';
 import { saveRun } from '../../lib/store/save-run.ts';
-import { pipelineOf } from '../support/cli.ts';
+import { writeJson } from '../../lib/store/store.ts';
+import { pipelineOf, project, simulator } from '../support/cli.ts';
 import { workerWith } from '../support/in-process.ts';
 
 const given = (outputs) => ({ dataset: { cases: outputs.map((output) => ({ output })) }, grade: pipelineOf(0).grade });
@@ -44,4 +47,30 @@ test('outputs that came with the cases are called so in the decision', async () 
     /^the given output meets the bar/,
   );
   expect((await start()).summary.decision).toContain('The pass rate is 50%');
+});
+
+test('resuming reads no shard and no journal that is finished', async () => {
+  const { store, start } = workerWith({ 'p.yaml': given(Array.from({ length: 100 }, (_, at) => `${at}`)) });
+  const { run } = await start();
+  const last = run.shards - 1;
+  for (const key of [keys.journal(run.id, last), keys.tally(run.id, last)]) await store.remove(key);
+  const reads = [vi.spyOn(store, 'read'), vi.spyOn(store, 'readAll')];
+  expect((await readBacklog(store, { ...run, session: 2 })).shards).toMatchObject([{ shard: last }]);
+  expect(reads.flatMap(({ mock }) => mock.calls.flat()).filter((key) => /shards\/|journal/.test(key))).toEqual([]);
+});
+
+test('a run with more shards than one workflow takes goes on in another, to the end', async () => {
+  const api = await simulator({ reply: () => 'ok' });
+  const { folder, store, start } = workerWith({ 'p.yaml': pipelineOf(1) }, api.env);
+  const { run } = await start();
+  // Shards of one result stand in for those of 500, of which it would take over 100,000 results.
+  const [item] = await readShard(store, run.id, 0);
+  const shards = Array(203).fill({ results: 1, bytes: 100 });
+  for (let shard = 1; shard < shards.length; shard += 1)
+    await writeJson(store, keys.shard(run.id, shard), [{ ...item, id: `c${shard}` }]);
+  await writeJson(store, keys.shardIndex(run.id), { shards, resultsByCandidate: [203] });
+  await saveRun(store, { ...run, status: 'incomplete', cases: 203, results: 203, shards: 203 });
+
+  const { data } = await project().json(['resume', '--store', join(folder, '.evalpipe')], api.env);
+  expect(data).toMatchObject({ status: 'complete', calls: 1, candidates: [{ passed: 203 }] });
 });

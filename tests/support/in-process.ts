@@ -15,7 +15,7 @@ import { workOnShard } from '../../lib/run/shard-work.ts';
 import { createRun } from '../../lib/store/create-run.ts';
 import { FolderStore } from '../../lib/store/folder-store.ts';
 import { withViews } from '../../lib/store/views.ts';
-import { folderWith } from './folder.ts';
+import { folderWith, writeFiles } from './folder.ts';
 
 const SETTINGS = { batch: false, smoke: false, earlyStop: false, reuse: true, budgetUsd: null, concurrency: null };
 
@@ -41,7 +41,7 @@ export function workerWith(files, env = {}) {
     const query = (sql) => withViews(store, [run], ['results', 'calls'], (database) => database.rows(sql));
     return { run, summary, warnings, query, results: await query('FROM results ORDER BY case_id, prompt, model') };
   }
-  return { store, start };
+  return { folder, store, start, write: (more) => writeFiles(folder, more) };
 }
 
 async function fillIn(scope) {
