@@ -21,7 +21,8 @@ export const budgetOption = (): Option =>
 export const concurrencyOption = (): Option =>
   new Option('--concurrency <n>', 'a cap on calls in flight (default: follow the rate limit)').argParser(parseCount);
 
-export const runArgument = (): Argument => new Argument('[run]', 'an id, or the start of one (default: the latest)');
+export const runArgument = (): Argument =>
+  new Argument('[run]', 'an id, the start of one, or "previous" (default: the latest)');
 
 /** An action that loads its command's file, and runs that file's default export, only when it is called. */
 export function lazily(load: () => Promise<{ default: CallableFunction }>): (...args: unknown[]) => Promise<void> {

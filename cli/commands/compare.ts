@@ -2,14 +2,12 @@ import { candidateNamed, isAmong, shortName } from '../../lib/analysis/candidate
 import { compare, type Side } from '../../lib/analysis/compare.ts';
 import { InputError } from '../../lib/errors.ts';
 import { openStore } from '../../lib/store/open.ts';
-import { readProgress } from '../../lib/store/progress.ts';
-import { findRun, listRuns, readPlan } from '../../lib/store/runs.ts';
+import { findRun, readPlan } from '../../lib/store/runs.ts';
 import type { Store } from '../../lib/store/store.ts';
 import { comparisonTable } from '../../lib/terminal/comparison-table.ts';
 import { screenOf } from '../../lib/terminal/screen.ts';
 import { someOf } from '../../lib/text.ts';
 import type { Comparison } from '../../schemas/comparison.ts';
-import type { Run } from '../../schemas/run.ts';
 import { EXIT } from '../exit-codes.ts';
 import type { ReportingOptions } from '../options.ts';
 import { print, printJson, tell } from '../output.ts';
@@ -38,27 +36,9 @@ export default async function compareCommand(first: string, second: string, opti
 
 async function sideNamed(store: Store, written: string): Promise<Side> {
   const { run: name = 'latest', candidate } = written.match(SIDE)?.groups ?? { candidate: written };
-  const run =
-    name === 'previous' ? await previousRun(store) : await findRun(store, name === 'latest' ? undefined : name);
+  const run = await findRun(store, name);
   if (candidate === undefined) return { run };
   return { run, candidate: candidateNamed(candidate, (await readPlan(store, run.id)).candidates) };
-}
-
-async function previousRun(store: Store): Promise<Run> {
-  const { id, kind, pipeline, simulated, settings } = await findRun(store);
-  const earlier = (await listRuns(store)).filter(
-    (run) =>
-      run.id < id &&
-      run.kind === kind &&
-      run.pipeline === pipeline &&
-      run.simulated === simulated &&
-      run.settings.smoke === settings.smoke,
-  );
-  // A run that stopped at a mistyped model or a refused key has nothing to compare.
-  for (const run of earlier) if ((await readProgress(store, run.id)).done > 0) return run;
-  throw new InputError(
-    `${id} is the first run of its kind for ${pipeline}, so there is no previous one to compare with.`,
-  );
 }
 
 async function listCandidates(store: Store, { run, candidate }: Side): Promise<string> {

@@ -1,6 +1,7 @@
+import { extname } from 'node:path';
 import { loadSummary } from '../../lib/analysis/summary.ts';
 import { InputError } from '../../lib/errors.ts';
-import { FORMATS, type FormatName, formatOfFile, writeReport } from '../../lib/reports/report.ts';
+import { FORMAT_NAMES, FORMATS, type FormatName, formatOfFile, writeReport } from '../../lib/reports/report.ts';
 import { openStore } from '../../lib/store/open.ts';
 import { findRun } from '../../lib/store/runs.ts';
 import { screenOf } from '../../lib/terminal/screen.ts';
@@ -20,7 +21,7 @@ export default async function report(prefix: string | undefined, options: Report
   const store = await openStore(options.store);
   const run = await findRun(store, prefix);
   const summary = await loadSummary(store, run);
-  const format = options.format ?? (json ? 'json' : (formatOfFile(output ?? '') ?? 'table'));
+  const format = options.format ?? (json ? 'json' : formatFor(output));
   if (options.baseline !== undefined && format !== 'md' && format !== 'html')
     throw new InputError('--baseline goes with --format md or html. In a terminal, use `evalpipe compare`.');
   const rendered = await FORMATS[format].render({
@@ -34,4 +35,11 @@ export default async function report(prefix: string | undefined, options: Report
   await (output ? writeReport(output, rendered) : printAll(rendered));
   if (output) tell(`Wrote ${output}`);
   if (summary.status === 'incomplete') for (const step of await nextSteps(store, run, summary)) tell(step);
+}
+
+function formatFor(output = ''): FormatName {
+  const format = extname(output) === '' ? 'table' : formatOfFile(output);
+  if (format) return format;
+  const endings = FORMAT_NAMES.flatMap((name) => FORMATS[name].endings).join(', ');
+  throw new InputError(`There is no ${extname(output)} report. End the name in one of ${endings}, or give --format.`);
 }

@@ -2,7 +2,7 @@ import type { Model } from '../../schemas/plan.ts';
 import type { Prices } from '../../schemas/price.ts';
 import { factsOf, KNOWN_MODELS } from '../claude/models.ts';
 import { claudeIdOf } from '../claude/provider-id.ts';
-import { describeUnknown, familyOf } from '../claude/unknown-model.ts';
+import { checkUnknownModel, familyOf } from '../claude/unknown-model.ts';
 import { InputError } from '../errors.ts';
 import { isFileReference } from '../graders/values.ts';
 import { isTemplate } from '../prompts/template.ts';
@@ -38,10 +38,6 @@ export function defaultLabel(id: string): string {
 
 export function claudeIdFor(written: string): string {
   const id = claudeIdOf(written);
-  if (familyOf(written) === written) {
-    const example = KNOWN_MODELS.find((known) => known.includes(written));
-    throw new InputError(`${quote(written)} is a family of models. Give a whole id, such as ${example}.`);
-  }
   if (id !== undefined) return id;
   throw new InputError(
     `${quote(written)} is no Claude model. Replace it with --models ${KNOWN_MODELS[1]}, or call it from your own code as file://app.py.`,
@@ -72,7 +68,7 @@ async function loadModel(draft: DraftModel, prices: Prices, loading: Loading): P
   }
 
   const id = Object.hasOwn(prices, draft.id) ? draft.id : claudeIdFor(draft.id);
-  if (!factsOf(id) && !Object.hasOwn(prices, id)) loading.warn(describeUnknown(id));
+  if (!factsOf(id) && !Object.hasOwn(prices, id)) checkUnknownModel(id, loading.warn);
   const params = { ...(await paramsOf(draft.settings, loading)), ...draft.extraParams };
   if (typeof params.system === 'string' && isTemplate(params.system)) {
     throw new InputError(

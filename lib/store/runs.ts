@@ -6,6 +6,7 @@ import type { ShardIndex } from '../../schemas/shard.ts';
 import { InputError } from '../errors.ts';
 import { isAlive } from '../processes.ts';
 import { keys } from './layout.ts';
+import { readProgress } from './progress.ts';
 import { readJson, type Store } from './store.ts';
 
 export async function readRun(store: Store, runId: string): Promise<Run> {
@@ -20,10 +21,11 @@ export async function listRuns(store: Store): Promise<Run[]> {
   return runs.filter((run) => run !== undefined);
 }
 
-/** The run that an id or a prefix of one names; without either, the latest of the given kind. */
+/** The run that an id or a prefix of one names, or the `previous` or (by default) `latest` of the given kind. */
 export async function findRun(store: Store, prefix?: string, kind: Run['kind'] = 'start'): Promise<Run> {
+  if (prefix === 'previous') return previousRun(store, await findRun(store, 'latest', kind));
   const runIds = await newestIds(store);
-  if (prefix === undefined) {
+  if (prefix === undefined || prefix === 'latest') {
     for (const runId of runIds) {
       const run = await tryReadRun(store, runId);
       if (run?.kind === kind) return run;
@@ -36,6 +38,21 @@ export async function findRun(store: Store, prefix?: string, kind: Run['kind'] =
     throw new InputError(`"${prefix}" starts the ids of ${matches.length} runs (${examples}). Give more of the id.`);
   }
   return readRun(store, matches[0] ?? prefix);
+}
+
+async function previousRun(store: Store, latest: Run): Promise<Run> {
+  const { id, kind, pipeline, simulated, settings } = latest;
+  const earlier = (await listRuns(store)).filter(
+    (run) =>
+      run.id < id &&
+      run.kind === kind &&
+      run.pipeline === pipeline &&
+      run.simulated === simulated &&
+      run.settings.smoke === settings.smoke,
+  );
+  // A run that stopped at a mistyped model or a refused key has nothing to compare.
+  for (const run of earlier) if ((await readProgress(store, run.id)).done > 0) return run;
+  throw new InputError(`${id} is the first run of its kind for ${pipeline}, so there is no previous one.`);
 }
 
 export function readPlan(store: Store, runId: string): Promise<Plan> {

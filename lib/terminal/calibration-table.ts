@@ -36,7 +36,11 @@ function describeGrader(calibration: GraderCalibration, { repeats }: Calibration
   const { grader, labels, code, corrected, steadiness, disagreements } = calibration;
   const section = (against: Disagreement['against'], table: Agreement | null): string[] => {
     if (!table) return [];
-    const shown = disagreements.filter((row) => row.against === against).slice(0, MOST_DISAGREEMENTS[against]);
+    // Repeats and other candidates often give a case the same output.
+    const shown = disagreements
+      .filter((row) => row.against === against)
+      .filter((row, at, all) => at === all.findIndex((one) => one.case_id === row.case_id && one.output === row.output))
+      .slice(0, MOST_DISAGREEMENTS[against]);
     const more = table.false_pass + table.false_fail - shown.length;
     const rows = [
       ['', `${against}: pass`, `${against}: fail`],

@@ -19,6 +19,8 @@ test("--models haiku picks the file's Haiku, and is refused where the file has n
   const files = pipeline({ generate: { models: [HAIKU, SONNET] } });
   expect((await load(files, { models: ['haiku'] })).plan.models).toMatchObject([{ id: HAIKU }]);
   expect(await refusal(files, { models: ['opus'] })).toMatch(/family of models.*claude-opus-/);
+  const judged = pipeline({ grade: [{ type: 'llm-rubric', value: 'Is kind.' }] });
+  expect(await refusal(judged, { judge: 'opus' })).toMatch(/family of models/);
 });
 
 test('a bar written as a percentage, or criteria written as a list, get the right form', async () => {

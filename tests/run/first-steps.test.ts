@@ -16,6 +16,8 @@ test("a newcomer's slips each lead to the next step", async () => {
   expect((await run('label')).stderr).toContain('evalpipe resume');
   await run('start p.yaml');
   expect((await json('compare')).data.comparisons).toMatchObject([{ a: { run_id: first } }]);
+  expect((await json('report previous')).data.run_id).toBe(first);
+  expect(await run('report --output r.pdf')).toMatchObject({ code: 2, stderr: expect.stringContaining('.html') });
 
   write({ 'labels.csv': 'Case ID,Label,Note,Model\nc0,Pass,fine,claude-opus-5-6\n' });
   expect((await run('label --labels labels.csv')).stderr).toContain('no output with the model "claude-opus-5-6"');

@@ -3,7 +3,7 @@ import type { MessageRequest } from '../../../schemas/messages.ts';
 import { BEDROCK_PREFIX, baseModelId, factsOf, isOnBedrock } from '../../claude/models.ts';
 import { claudeIdOf } from '../../claude/provider-id.ts';
 import { problemWith } from '../../claude/request-rules.ts';
-import { describeUnknown } from '../../claude/unknown-model.ts';
+import { checkUnknownModel } from '../../claude/unknown-model.ts';
 import { quote, suggest } from '../../text.ts';
 import { GraderError } from '../grader-error.ts';
 import type { GraderSetting } from '../types.ts';
@@ -91,7 +91,7 @@ function chooseModel({ model, provider }: WrittenJudge, setting: GraderSetting):
       `The judge ${id} is also under test, and models tend to favour their own answers. --judge names another.`,
     );
   }
-  if (!factsOf(id) && !Object.hasOwn(setting.prices, id)) setting.warn(describeUnknown(id, '--judge'));
+  if (!factsOf(id) && !Object.hasOwn(setting.prices, id)) checkUnknownModel(id, setting.warn, '--judge');
   return id;
 }
 
