@@ -1,4 +1,4 @@
-import { type ChildProcess, execFile, spawn } from 'node:child_process';
+import { type ChildProcess, type ChildProcessWithoutNullStreams, execFile, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
@@ -52,7 +52,7 @@ export async function runTrial(cluster: { env: Record<string, string> }, trial: 
     ...trial.env,
   };
   const children = new Map<string, ChildProcess>();
-  const launch = (name: string, args: string[]) => {
+  const launch = (name: string, args: string[]): ChildProcessWithoutNullStreams => {
     const cwd = join(root, name);
     mkdirSync(cwd);
     const child = spawn(process.execPath, [builtFile('evalpipe.js'), ...args], {

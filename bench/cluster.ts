@@ -11,7 +11,7 @@ type Temporal = Awaited<ReturnType<typeof startTemporal>>;
 
 const BENCHMARKS: Record<string, (temporal: Temporal, results?: number) => Promise<void>> = {
   /** Latency is the limit: does a second worker halve the time? */
-  async workers(temporal, results = 960) {
+  async workers(temporal: Temporal, results = 960): Promise<void> {
     const seconds: number[][] = [[], []];
     for (let round = 0; round < ROUNDS; round++) {
       for (const workers of [1, 2]) {
@@ -24,7 +24,7 @@ const BENCHMARKS: Record<string, (temporal: Temporal, results?: number) => Promi
   },
 
   /** The account's rate limit is the limit: how many 429s does sharing it cost? */
-  async limit(temporal, results = 3000) {
+  async limit(temporal: Temporal, results = 3000): Promise<void> {
     for (const workers of [1, 2, 4]) {
       const api = { latencyMs: 500, limits: { requests: 6000, burstSeconds: 1 } };
       const { seconds, throttled } = await runTrial(temporal, { results, workers, api });
@@ -33,7 +33,7 @@ const BENCHMARKS: Record<string, (temporal: Temporal, results?: number) => Promi
   },
 
   /** What does a result cost in S3 requests? */
-  async s3(temporal, results = 6000) {
+  async s3(temporal: Temporal, results = 6000): Promise<void> {
     const s3 = await startS3();
     const relay = await relayTo(s3.port);
     try {

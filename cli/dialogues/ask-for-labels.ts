@@ -1,4 +1,3 @@
-import { createInterface } from 'node:readline';
 import { asText } from '../../lib/json.ts';
 import { type SampledOutput, standardOf } from '../../lib/labels/sample.ts';
 import { type NewLabel, readLabels, saveLabels } from '../../lib/labels/store.ts';
@@ -7,6 +6,7 @@ import { heading, page } from '../../lib/terminal/page.ts';
 import { type Screen, screenOf, wrap } from '../../lib/terminal/screen.ts';
 import { oneLine, shorten } from '../../lib/text.ts';
 import type { Run } from '../../schemas/run.ts';
+import { type Dialogue, openDialogue } from './dialogue.ts';
 
 const ACTIONS = ['pass', 'fail', 'skip', 'back', 'more', 'quit'] as const;
 const PROMPT = '[p]ass, [f]ail, [s]kip, [b]ack, [m]ore, [q]uit > ';
@@ -23,32 +23,7 @@ export async function askForLabels(
   const queue = sample.filter(({ case_id, output }) => !known.find(case_id, output));
   if (queue.length === 0) return;
   const screen = screenOf(stream);
-  const lines = createInterface({
-    input: process.stdin,
-    output: stream,
-    prompt: PROMPT,
-    terminal: process.stdin.isTTY && stream.isTTY,
-  });
-  const answers = lines[Symbol.asyncIterator]();
-  lines.on('SIGINT', () => lines.close());
-  let isClosed = false;
-  lines.on('close', () => {
-    isClosed = true;
-  });
-
-  async function ask(): Promise<{ action: (typeof ACTIONS)[number]; note?: string }> {
-    for (;;) {
-      if (!isClosed) lines.prompt();
-      const { done, value } = await answers.next();
-      if (done || !lines.terminal) stream.write('\n');
-      if (done) return { action: 'quit' };
-      const [word = '', ...rest] = value.trim().split(/\s+/);
-      const action = ACTIONS.find((name) => [name, name[0]].includes(word.toLowerCase()));
-      if (action) return { action, note: rest.join(' ') };
-      stream.write('Type one of those letters. A note may follow, as in: f wrong date\n');
-    }
-  }
-
+  const dialogue = openDialogue(stream);
   const save = ({ case_id: caseId, output }: SampledOutput, label: NewLabel['label'], note?: string): Promise<void> =>
     saveLabels(store, run, [{ caseId, output, label, note }]);
   let [at, most] = [0, MOST_CHARACTERS];
@@ -56,7 +31,7 @@ export async function askForLabels(
     for (let item = queue[at]; item; item = queue[at]) {
       const place = `${sample.length - queue.length + at + 1} of ${sample.length}`;
       stream.write(`\n${describe(item, heading(place, [item.case_id], run.simulated, screen), most, screen)}\n\n`);
-      const { action, note } = await ask();
+      const { action, note } = await askForAction(dialogue, stream);
       if (action === 'quit') return;
       most = action === 'more' ? Number.POSITIVE_INFINITY : MOST_CHARACTERS;
       if (action === 'pass' || action === 'fail') await save(item, action, note);
@@ -65,7 +40,19 @@ export async function askForLabels(
       if (action !== 'more') at = action === 'back' ? Math.max(0, at - 1) : at + 1;
     }
   } finally {
-    lines.close();
+    dialogue.close();
+  }
+}
+
+async function askForAction(
+  dialogue: Dialogue,
+  stream: NodeJS.WriteStream,
+): Promise<{ action: (typeof ACTIONS)[number]; note?: string }> {
+  while (true) {
+    const [word = '', ...rest] = ((await dialogue.ask(PROMPT)) ?? 'quit').split(/\s+/);
+    const action = ACTIONS.find((name) => [name, name[0]].includes(word.toLowerCase()));
+    if (action) return { action, note: rest.join(' ') };
+    stream.write('Type one of those letters. A note may follow, as in: f wrong date\n');
   }
 }
 

@@ -1,6 +1,7 @@
 import type { Run } from '../../schemas/run.ts';
 import type { Summary } from '../../schemas/summary.ts';
 import { withAgreement } from '../labels/agreement.ts';
+import { isSameCandidate } from '../run/results.ts';
 import { keys } from '../store/layout.ts';
 import { readPlan } from '../store/runs.ts';
 import { readJson, type Store, writeJson } from '../store/store.ts';
@@ -13,7 +14,7 @@ export async function saveSummary(store: Store, summary: Summary): Promise<void>
     ...candidate,
     run_id,
     simulated,
-    selected: candidate.prompt === selected?.prompt && candidate.model === selected.model,
+    selected: selected !== null && isSameCandidate(candidate, selected),
   }));
   await writeTablePart(store, { runId: run_id, table: 'candidates', shard: 0 }, rows);
   await writeJson(store, keys.summary(run_id), summary);

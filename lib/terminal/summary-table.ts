@@ -1,6 +1,7 @@
 import type { CandidateSummary, GraderSummary, Summary } from '../../schemas/summary.ts';
 import { duration, percent, percentRange, score, UNKNOWN, usd } from '../format.ts';
 import { caveatsOf, describeBill, SIMULATED } from '../reports/notes.ts';
+import { isSameCandidate } from '../run/results.ts';
 import { oneLine } from '../text.ts';
 import { page } from './page.ts';
 import { grid, type Screen, wrap } from './screen.ts';
@@ -25,8 +26,8 @@ export function summaryTable(summary: Summary, screen: Screen): string {
   return page(sections);
 }
 
-function isWinner({ prompt, model }: CandidateSummary, { selected }: Summary): boolean {
-  return prompt === selected?.prompt && model === selected.model;
+function isWinner(candidate: CandidateSummary, { selected }: Summary): boolean {
+  return selected !== null && isSameCandidate(candidate, selected);
 }
 
 function candidateRows(summary: Summary, screen: Screen): string[] {

@@ -29,13 +29,13 @@ export function createAnswers(store: Store, openRuns: OpenRuns): Answers {
 
   return {
     runs: async () => ({ store: store.location, runs: await listAll(store) }),
-    async run(query) {
+    async run(query: unknown): Promise<Answer<'run'>> {
       const run = await runNamed(store, ofRun.parse(query).run);
       return overviewOf(store, run, await loadSummary(store, run));
     },
     scores: (query) => inRun(query, (open) => open.once('scores', () => distributionsOf(open))),
     failures: (query) => inRun(query, (open) => open.once('failures', () => failureMapOf(store, open.run))),
-    async compare(query) {
+    async compare(query: unknown): Promise<Answer<'compare'>> {
       const { run, against, ...candidates } = comparingSchema.parse(query);
       return comparisonsOf(store, await runNamed(store, against), await runNamed(store, run), candidates);
     },

@@ -4,16 +4,11 @@ import { Client, Connection } from '@temporalio/client';
 
 export const serverOf = ({ folder }) => JSON.parse(readFileSync(join(folder, '.evalpipe/engine/server.json'), 'utf8'));
 
-/** Asks something of a project's embedded Temporal server. */
-export async function askTemporal(work, ask) {
+/** Every workflow that a project's embedded Temporal server lists. */
+export async function workflowsOf(work) {
   const connection = await Connection.connect({ address: `127.0.0.1:${serverOf(work).port}` });
-  return ask(new Client({ connection })).finally(() => connection.close());
-}
-
-export function workflowsOf(work) {
-  return askTemporal(work, async ({ workflow }) => {
-    const found = [];
-    for await (const listed of workflow.list()) found.push(listed);
-    return found;
-  });
+  const found = [];
+  for await (const listed of new Client({ connection }).workflow.list()) found.push(listed);
+  await connection.close();
+  return found;
 }
