@@ -1,9 +1,13 @@
 #!/usr/bin/env node
+import module from 'node:module';
 import { CommanderError } from 'commander';
 import { BrokenRun, hasCode, InputError, isSystemError } from '../lib/errors.ts';
 import { EXIT } from './exit-codes.ts';
 import { tell, warn } from './output.ts';
 import { createProgram } from './program.ts';
+
+// From Node 22 on, this spares later commands the compiling of the bundle.
+(module as { enableCompileCache?(): void }).enableCompileCache?.();
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on('error', (error) => {

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Engine } from '../../engine/connect.ts';
 import { loadSummary } from '../../lib/analysis/summary.ts';
+import { readOpenBatches } from '../../lib/claude/batch/records.ts';
 import { describeBill } from '../../lib/reports/notes.ts';
 import { openStore } from '../../lib/store/open.ts';
 import { findRun, isUnderWay, readRun } from '../../lib/store/runs.ts';
@@ -16,10 +17,11 @@ import { print, tell } from '../output.ts';
 export default async function cancel(prefix: string | undefined, options: StoreOptions): Promise<void> {
   const store = await openStore(options.store);
   const run = await findRun(store, prefix);
-  if (run.status !== 'running') return print(`Run ${run.id} has already ended.`);
+  const hasOpenBatches = (await readOpenBatches(store, run.id)).length > 0;
+  if (run.status !== 'running' && !hasOpenBatches) return print(`Run ${run.id} has already ended.`);
 
   if (await isBeingServed(store, run)) await withEngine(store, (engine) => cancelWorkflow(engine, store, run.id));
-  // Its command has died, but its batches may still be running.
+  // Its command has died or given up, but its batches may still be running.
   else await driveRun(store, run, { stop: CANCELLED });
 
   const ended = await readRun(store, run.id);

@@ -30,15 +30,17 @@ async function* suites(summary: Summary, chunks: AsyncIterable<Result[]>): Async
 
   let open: CandidateSummary | undefined;
   for await (const chunk of chunks) {
+    let text = '';
     for (const result of chunk) {
       if (!open || !isSameCandidate(open, result)) {
-        if (open) yield '  </testsuite>\n';
+        if (open) text += '  </testsuite>\n';
         open = summary.candidates.find((candidate) => isSameCandidate(candidate, result));
-        yield `  <testsuite${attributes({ name: `${name}: ${nameOf(result)}`, ...countsOf(open ? [open] : []) })}>\n`;
-        yield properties(summary);
+        text += `  <testsuite${attributes({ name: `${name}: ${nameOf(result)}`, ...countsOf(open ? [open] : []) })}>\n`;
+        text += properties(summary);
       }
-      yield testCase(result, `${name}: ${nameOf(result)}`);
+      text += testCase(result, `${name}: ${nameOf(result)}`);
     }
+    yield text;
   }
   if (open) yield '  </testsuite>\n';
   // Results that never came must not leave the report green.

@@ -4,6 +4,7 @@ import { grid, type Screen } from '../terminal/screen.ts';
 import { csvLines } from './spreadsheet.ts';
 
 const MOST_TABLE_ROWS = 1000;
+const HANDFUL = 16;
 
 export interface Rows<Row = JsonObject> {
   columns: string[];
@@ -12,18 +13,23 @@ export interface Rows<Row = JsonObject> {
 
 async function* json({ chunks }: Rows): AsyncGenerator<string> {
   let opening = '[';
-  for await (const chunk of chunks) {
-    for (const row of chunk) {
-      yield `${opening}\n${JSON.stringify(row)}`;
-      opening = ',';
-    }
+  for await (const rows of handfuls(chunks)) {
+    yield `${opening}\n${rows.map((row) => JSON.stringify(row)).join(',\n')}`;
+    opening = ',';
   }
   yield opening === '[' ? '[]\n' : '\n]\n';
 }
 
 async function* csv({ columns, chunks }: Rows): AsyncGenerator<string> {
   yield csvLines([columns]);
-  for await (const chunk of chunks) for (const row of chunk) yield csvLines([columns.map((column) => row[column])]);
+  for await (const rows of handfuls(chunks)) yield csvLines(rows.map((row) => columns.map((column) => row[column])));
+}
+
+/** A write for each row is slow, and a whole chunk of very long rows would not fit in a string. */
+async function* handfuls<Row>(chunks: AsyncIterable<Row[]>): AsyncGenerator<Row[]> {
+  for await (const chunk of chunks) {
+    for (let at = 0; at < chunk.length; at += HANDFUL) yield chunk.slice(at, at + HANDFUL);
+  }
 }
 
 async function* table({ columns, chunks }: Rows, screen: Screen): AsyncGenerator<string> {

@@ -12,7 +12,7 @@ const paths = [
 /** Every piece of Markdown in the manual, with its `page`. */
 export const tokens = paths.flatMap((page) => {
   const found = [];
-  marked.walkTokens(marked.lexer(readFileSync(page, 'utf8')), (token) => void found.push({ ...token, page }));
+  void marked.walkTokens(marked.lexer(readFileSync(page, 'utf8')), (token) => void found.push({ ...token, page }));
   return found;
 });
 

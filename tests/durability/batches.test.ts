@@ -55,6 +55,16 @@ test('cancelling cancels the batch and collects what was paid for, even after it
   await expectEachResultOnce(work, 20);
 });
 
+test('cancelling also reaches the batch of a run that gave up in an outage', async () => {
+  const down = { status: 500, headers: { 'retry-after-ms': '1' } };
+  const api = await simulator({ batchMs: 3_600_000, batchFault: (action) => (action === 'create' ? undefined : down) });
+  const work = project({ 'p.yaml': pipelineOf(4) }, { ...api.env, EVALPIPE_OUTAGE_SECONDS: '0' });
+  expect((await work.json('start p.yaml --batch')).data.stop.cause).toBe('outage');
+  api.options.batchFault = undefined;
+  await work.run('cancel');
+  expect(api.batches.all.map(({ wasCancelled }) => wasCancelled)).toEqual([true]);
+});
+
 test('a command that sleeps through its batch loses nothing', async () => {
   const api = await simulator({ reply: () => 'ok', batchMs: 3_600_000 });
   const work = project({ 'p.yaml': pipelineOf(5) }, api.env);
