@@ -1,5 +1,6 @@
 import { Writable } from 'node:stream';
 import parquet from '@dsnp/parquetjs';
+import { toPrimitive } from '@dsnp/parquetjs/dist/lib/types.js';
 import { type Column, type ColumnType, type Row, TABLES, type TableName } from '../../schemas/tables.ts';
 import { keys } from './layout.ts';
 import type { Store } from './store.ts';
@@ -38,11 +39,28 @@ export async function writeTablePart<T extends TableName>(
       done();
     },
   });
-  const writer = await parquet.ParquetWriter.openStream(schemaOf(TABLES[part.table]), sink as never, {
-    pageIndex: false,
-    rowGroupSize: rows.length,
-  });
-  for (const row of rows) await writer.appendRow(row);
+  const schema = schemaOf(TABLES[part.table]);
+  const writer = await parquet.ParquetWriter.openStream(schema, sink as never, { pageIndex: false });
+  writer.rowBuffer = byColumn(schema, rows);
   await writer.close();
   await store.write(key, Buffer.concat(chunks));
+}
+
+/** The buffer that `appendRow` would build. That makes a set and three arrays for every cell, and is several times slower. */
+function byColumn(schema: parquet.ParquetSchema, rows: Record<string, unknown>[]): parquet.ParquetWriter['rowBuffer'] {
+  const columns = schema.fieldList.map((field) => {
+    const cells = rows.map((row) => row[field.name] ?? null);
+    const present = cells.filter((cell) => cell !== null);
+    if (field.dLevelMax === 0 && present.length < cells.length) throw new Error(`A row has no ${field.name}.`);
+    const column = {
+      values: present.map((cell) => toPrimitive(field.originalType ?? field.primitiveType, cell, field)),
+      dlevels: cells.map((cell) => (cell === null ? 0 : field.dLevelMax)),
+      rlevels: cells.map(() => 0),
+      distinct_values: new Set(),
+      count: cells.length,
+    };
+    return [field.name, column];
+  });
+  const pages = Object.fromEntries(schema.fieldList.map(({ name }) => [name, []]));
+  return { rowCount: rows.length, pageRowCount: rows.length, columnData: Object.fromEntries(columns), pages };
 }
