@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { Worker, type WorkerOptions } from '@temporalio/worker';
 import { createActivities } from './activities/index.ts';
 import type { Engine } from './engine/connect.ts';
@@ -13,28 +14,32 @@ export interface RunningWorker {
   stop(): Promise<void>;
 }
 
-export async function startWorker(
+/** Returns at once: the workflow thread takes a quarter of a second to start, which the caller can put to use. */
+export function startWorker(
   { connection, client }: Pick<Engine, 'connection' | 'client'>,
   store: Store,
   { taskQueue, tuning, ...options }: ScopeOptions & { taskQueue: string; tuning?: Partial<WorkerOptions> },
-): Promise<RunningWorker> {
+): RunningWorker {
   const scopes = new Scopes(store, options);
-  const worker = await Worker.create({
+  const creating = Worker.create({
     connection,
     namespace: client.options.namespace,
     taskQueue,
-    workflowBundle: { codePath: builtFile('workflows.js') },
+    workflowBundle: { code: readFileSync(builtFile('workflows.js'), 'utf8') },
     activities: createActivities(scopes),
     maxHeartbeatThrottleInterval: '500 ms',
     // Otherwise a workflow whose worker has died waits ten seconds for it.
     stickyQueueScheduleToStartTimeout: '1 second',
     ...tuning,
   });
-  const stopped = worker.run().finally(() => scopes.close());
+  const stopped = creating.then((worker) => worker.run()).finally(() => scopes.close());
+  // Nobody may be waiting on it yet when it fails.
+  stopped.catch(() => {});
   return {
     scopes,
     stopped,
-    stop(): Promise<void> {
+    async stop(): Promise<void> {
+      const worker = await creating;
       if (worker.getState() === 'RUNNING') worker.shutdown();
       return stopped;
     },

@@ -59,12 +59,12 @@ export default async function improve(prefix: string | undefined, options: Impro
   checkMeans([...modelIdsOf(plan), rewriter], means);
   await checkFolder(options.output);
 
-  const found = await withSession(store, { simulated, concurrency }, async (opening) => {
+  const found = await withSession(store, { simulated, concurrency }, async (session) => {
     const baseline = await createBaseline(store, source, { plan, means, concurrency });
     const input = { baselineId: baseline.id, rewriter, mostRewrites: options.rewrites, budgetUsd };
     const trials = `up to ${count(options.rewrites, 'rewrite')} by ${rewriter}, each tried on ${count(baseline.results, 'result')}`;
     tell(`Improving ${oneLine(nameOf(candidate))}${simulated ? ' (simulated)' : ''}: ${trials}`);
-    const { attempts, ...ending } = await driveImprove(await opening, baseline, input);
+    const { attempts, ...ending } = await driveImprove(session, baseline, input);
     return readImprovement(store, { ...input, attempts }, ending);
   });
 

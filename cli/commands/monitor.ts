@@ -24,9 +24,9 @@ export default async function monitor(file: string, options: MonitorOptions): Pr
 
   const { simulated, settings, date } = input;
   const { pipeline } = await checkMonitor(input);
-  await withSession(store, { simulated, concurrency: settings.concurrency }, async (opening) => {
+  await withSession(store, { simulated, concurrency: settings.concurrency }, async (session) => {
     const { driveNight } = await import('../driving/drive-night.ts');
-    const { delivery } = await driveNight(await opening, pipeline, input);
+    const { delivery } = await driveNight(session, pipeline, input);
     await concludeNight(store, await readNight(store, { pipeline, simulated, date }), options, delivery);
   });
 }

@@ -35,10 +35,10 @@ export default async function start(file: string, options: RunOptions & { baseli
       });
     if (options.detach) return await detach(store, await create(), options);
 
-    await withSession(store, { simulated, concurrency: settings.concurrency, warmHooks: hooks }, async (opening) => {
-      // The cases are checked while Temporal starts.
+    await withSession(store, { simulated, concurrency: settings.concurrency, warmHooks: hooks }, async (session) => {
+      // The cases are checked while the worker starts.
       const run = await create();
-      const summary = await driveRun(store, run, { session: await opening });
+      const summary = await driveRun(store, run, { session });
       await conclude(store, summary, options, baseline);
     });
   } finally {

@@ -28,7 +28,7 @@ export default async function worker({ concurrency, logFormat, metrics, ...optio
   });
   try {
     const tuning = sharedWorkerOptions(concurrency, log);
-    const running = await startWorker(engine, store, { taskQueue: SHARED_QUEUE, concurrency, tuning });
+    const running = startWorker(engine, store, { taskQueue: SHARED_QUEUE, concurrency, tuning });
     let isDraining = false;
     const drain = (signal: NodeJS.Signals): void => {
       if (isDraining) process.exit(EXIT.incomplete);

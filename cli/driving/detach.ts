@@ -52,9 +52,9 @@ export async function detach(store: Store, run: Run, { json }: ReportingOptions)
 
 /** Nothing stays behind on this machine, which may be a CI job that is about to end. */
 function leaveToCluster(store: Store, run: Run): Promise<void> {
-  return withSession(store, { simulated: false, concurrency: null }, async (opening) => {
+  return withSession(store, { simulated: false, concurrency: null }, async (session) => {
     const { describeNoWorker, hasWorker } = await import('../../engine/pollers.ts');
-    const { handle } = await submitRun(await opening, run);
+    const { handle } = await submitRun(session, run);
     const isServed = await hasWorker(handle.client, SHARED_QUEUE).catch(() => true);
     if (!isServed) tell(describeNoWorker(handle.client, SHARED_QUEUE));
   });

@@ -39,7 +39,7 @@ export async function openSession(
   try {
     const { startWorker } = await import('../../worker.ts');
     const taskQueue = ownQueue();
-    const worker = await startWorker(engine, store, {
+    const worker = startWorker(engine, store, {
       taskQueue,
       concurrency: concurrency ?? undefined,
       warmHooks,
@@ -52,19 +52,13 @@ export async function openSession(
   }
 }
 
-/** Hands over a session while it is still opening, and closes it afterwards whatever happens. */
 export async function withSession<T>(
   store: Store,
   options: SessionOptions,
-  use: (opening: Promise<Session>) => Promise<T>,
+  use: (session: Session) => Promise<T>,
 ): Promise<T> {
-  const opening = openSession(store, options);
-  const opened = opening.catch(() => undefined);
-  try {
-    return await use(opening);
-  } finally {
-    await (await opened)?.close();
-  }
+  const session = await openSession(store, options);
+  return use(session).finally(() => session.close());
 }
 
 /** For a command that only asks things of Temporal, and needs no worker. */
