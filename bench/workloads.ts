@@ -47,7 +47,7 @@ const judged = (results: number, peerJobs: number[]): Workload => ({
 });
 
 export const WORKLOADS: Record<string, Workload> = {
-  small: { ...byCode(20, [4]), rounds: 5 },
+  small: { ...byCode(20, [4]), rounds: 9 },
   code: byCode(10_000, [16, 64]),
   judged: judged(4000, [16, 64]),
   python: {

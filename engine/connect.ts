@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import type { Store } from '../lib/store/store.ts';
 import type { Connected, Telemetry } from './client.ts';
 import { type Cluster, readCluster } from './cluster.ts';
@@ -51,7 +51,10 @@ async function joinEmbedded(store: Store, { role, tell, telemetry }: EngineOptio
     afterSpawn(starting).then(() => import('./client.ts')),
   ]);
   const { connection, client } = await connectToEmbedded(server.address, telemetry);
-  await keepHistories(client);
+  // It only keeps finished runs in the UI, so it neither holds the command up nor fails it.
+  const kept = setImmediate()
+    .then(() => keepHistories(client))
+    .catch(() => {});
   return {
     connection,
     client,
@@ -59,6 +62,7 @@ async function joinEmbedded(store: Store, { role, tell, telemetry }: EngineOptio
     address: server.address,
     linkTo: (workflowId) => pageOf(server.uiUrl, 'default', workflowId),
     async close(): Promise<void> {
+      await kept;
       await connection.close();
       await server.release();
     },
