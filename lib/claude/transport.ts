@@ -1,4 +1,4 @@
-import { Readable } from 'node:stream';
+import { ReadableStream } from 'node:stream/web';
 import { Agent, type Dispatcher, EnvHttpProxyAgent } from 'undici';
 
 /** The SDK keeps the time limits, but for a body that it hands over unread, as it does a batch's results. */
@@ -28,8 +28,9 @@ export function fetchOnlyFrom(baseUrl: string): typeof fetch {
     const headers = response.headers as Record<string, string>;
     const head = { status: response.statusCode, headers };
     const isWhole = init.method === 'POST' && /^application\/json(;|$)/.test(headers['content-type'] ?? '');
-    if (isWhole) return wholeResponse(await response.body.text(), head);
-    return new Response(head.status === 204 ? null : (Readable.toWeb(response.body) as ReadableStream), head);
+    if (isWhole || head.status >= 300) return wholeResponse(await response.body.text(), head);
+    // Not `Readable.toWeb`, which on Node 20 throws out of the event loop when its stream is cancelled.
+    return new Response(head.status === 204 ? null : ReadableStream.from(response.body), head);
   };
 }
 
