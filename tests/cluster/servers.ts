@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process';
+import { randomInt } from 'node:crypto';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -14,6 +15,15 @@ export const WEED = which.sync('weed', { nothrow: true });
 
 const PARTS = ['master', 'volume', 'filer', 's3'];
 const CREDENTIALS = { accessKeyId: 'dummy-access-key', secretAccessKey: 'dummy-secret-key' };
+
+/** Below the range that the system hands out, since a server may take seconds to bind and any socket could get there first. */
+const quietPort = () => freePort(randomInt(20_000, 32_000));
+
+/** A server that lost one of its ports all the same is started again on others. */
+const withRetries = (start) => () => start().catch(start).catch(start);
+
+export const startTemporal = withRetries(tryTemporal);
+export const startS3 = withRetries(tryS3);
 
 /** Runs a server in a folder of its own, and tries `probe` until it gets through. */
 async function serve(binary, argsIn, probe) {
@@ -38,8 +48,8 @@ async function serve(binary, argsIn, probe) {
 }
 
 /** A Temporal server as someone else would run it: default settings, and a namespace that evalpipe did not make. */
-export async function startTemporal() {
-  const port = await freePort();
+async function tryTemporal() {
+  const port = await quietPort();
   const [address, namespace] = [`${LOOPBACK}:${port}`, 'evals'];
   const args = [
     ...['server', 'start-dev', '--headless', '--ip', LOOPBACK, '--port', String(port), '--namespace', namespace],
@@ -63,9 +73,9 @@ export async function startTemporal() {
 }
 
 /** SeaweedFS with one bucket, `evals`. Its `env` gives the AWS SDK all that it would otherwise go looking for. */
-export async function startS3() {
+async function tryS3() {
   const names = PARTS.flatMap((part) => [`${part}.port`, `${part}.port.grpc`]);
-  const ports = Object.fromEntries(await Promise.all(names.map(async (name) => [name, await freePort()])));
+  const ports = Object.fromEntries(await Promise.all(names.map(async (name) => [name, await quietPort()])));
   const endpoint = `http://${LOOPBACK}:${ports['s3.port']}`;
   const env = {
     AWS_ENDPOINT_URL_S3: endpoint,
