@@ -3,7 +3,7 @@ import { shownPath } from '../datasets/text.ts';
 import { quote, suggest } from '../text.ts';
 import type { CaseBuilder } from './case-builder.ts';
 import type { Draft, Loading } from './draft.ts';
-import { identify, type NamedCase } from './identify.ts';
+import { type IdentifiedCase, identify, type NamedCase } from './identify.ts';
 import { errorAt } from './place.ts';
 import { chooseSmoke } from './smoke.ts';
 
@@ -26,7 +26,7 @@ async function* select(
   builder: CaseBuilder,
   { file, overrides, warn }: Loading,
 ): AsyncGenerator<NamedCase> {
-  const read = (): AsyncIterable<NamedCase> => identify(draft.cases(builder.columns), builder.isAnswer);
+  const read = (): AsyncIterable<IdentifiedCase> => identify(draft.cases(builder.columns), builder.isAnswer);
   const smoke = overrides.smoke ? await chooseSmoke(read(), draft, warn) : undefined;
   const unseenKinds = new Set(draft.groupBy);
   let left = overrides.limit ?? Number.POSITIVE_INFINITY;

@@ -9,6 +9,11 @@ export interface NamedCase extends DraftCase {
   id: string;
 }
 
+export interface IdentifiedCase extends NamedCase {
+  /** The id before its repeats are numbered, which goes by the order of rows. */
+  baseId: string;
+}
+
 /** A name that follows from a case's inputs. `answers` are left out of it, so that mending one renames nothing. */
 export function hashOf({ vars, output }: DraftCase, answers: (name: string) => boolean = () => false): string {
   const inputs: JsonObject = Object.fromEntries(Object.entries(vars).filter(([name]) => !answers(name)));
@@ -19,7 +24,7 @@ export function hashOf({ vars, output }: DraftCase, answers: (name: string) => b
 export async function* identify(
   cases: AsyncIterable<DraftCase>,
   isAnswer: (variable: string) => boolean,
-): AsyncGenerator<NamedCase> {
+): AsyncGenerator<IdentifiedCase> {
   const origins = new Map<string, string>();
   const repeats = new Map<string, number>();
   for await (const item of cases) {
@@ -36,7 +41,7 @@ export async function* identify(
       id = `${base}-${repeats.get(base)}`;
     }
     origins.set(id, item.origin);
-    yield { ...item, id };
+    yield { ...item, id, baseId: base };
   }
 }
 
