@@ -141,7 +141,14 @@ describe('JSON, JSONL and YAML', () => {
 describe('xlsx', () => {
   const book = workbook({
     Notes: [['Read me first']],
-    Cases: [['March cases'], [], [' Q ', 'n', 'ok', 'day'], ['007', 0.1 + 0.2, true, { day: 46085 }], [], [' x ', 12]],
+    Cases: [
+      ['March cases'],
+      [],
+      [' Q ', 'n', 'ok', 'day'],
+      ['007', 0.1 + 0.2, true, { value: 46085, format: 14 }],
+      [],
+      [' x ', 12],
+    ],
   });
 
   test('the sheet with the expected columns is read, each cell as text', async () => {
@@ -150,6 +157,36 @@ describe('xlsx', () => {
       ['a.xlsx:4', { q: '007', n: '0.3', ok: 'TRUE', day: '2026-03-04' }],
       ['a.xlsx:6', { q: ' x ', n: '12', ok: '', day: '' }],
     ]);
+  });
+
+  test.each([
+    ['007', { value: 7, format: '000' }],
+    ['15%', { value: 0.15, format: 9 }],
+    ['1.50', { value: 1.5, format: 2 }],
+    ['1.50', { value: 1.5, format: 2, formula: '3/2' }],
+    ['1,234.50 €', { value: 1234.5, format: '#,##0.00 "€"' }],
+    ['(12)', { value: -12, format: 37 }],
+    ['3 <R&D>', { value: 3, format: '0 "&lt;R&amp;D&gt;"' }],
+    ['9:36', { value: 0.4, format: 20 }],
+    ['36:00:00', { value: 1.5, format: 46 }],
+    ['2026-03-04T12:00:00', { value: 46085.5, format: 'd/m/yy h:mm' }],
+    ['0.123456789012', { value: 0.123456789012, format: 'General' }],
+    ['123456789012', { value: 123456789012, format: 49 }],
+  ])('a cell shown as %s reads as that', async (shown, cell) => {
+    expect(await fieldsIn(fileWith('a.xlsx', workbook({ Cases: [['n'], [cell]] })))).toEqual([{ n: shown }]);
+  });
+
+  test('a formula that was never calculated is not taken for an empty cell', async () => {
+    const file = fileWith(
+      'a.xlsx',
+      workbook({
+        Cases: [
+          ['q', '__expected'],
+          ['1+1', { formula: '1+1' }],
+        ],
+      }),
+    );
+    await expect(fieldsIn(file)).rejects.toThrow('a.xlsx:2: a formula has no saved result');
   });
 
   test('a spreadsheet error is not taken for an empty cell', async () => {
@@ -183,11 +220,11 @@ describe('xlsx', () => {
 test('Parquet keeps its types, under any file name, for more rows than one chunk holds', async () => {
   const file = fileWith("date=1/it's [a].parquet", '');
   const database = await Database.open();
-  const columns = `i AS "ID", 'é' AS "Q ", 9007199254740993 AS big, DATE '2026-03-04' AS day, [{'a': 1.5}] AS list, NULL::TEXT AS none`;
+  const columns = `i AS "ID", 'é' AS "Q ", 9007199254740993 AS big, DATE '2026-03-04' AS day, [{'a': 1.5}] AS list, NULL::TEXT AS none, 0.1::FLOAT AS small, 1.5::DECIMAL(5, 2) AS price`;
   await database.rows(`COPY (SELECT ${columns} FROM range(5000) t(i)) TO $file (FORMAT parquet)`, { file });
   database.close();
 
-  const records = await recordsIn(file, { expectedColumns: ['q'] });
+  const records = await recordsIn(file, { expectedColumns: ['id', 'q'] });
   expect(records).toHaveLength(5000);
   expect(records[4999].origin).toMatch(/parquet:5000$/);
   expect(records[4999].fields).toEqual({
@@ -197,5 +234,7 @@ test('Parquet keeps its types, under any file name, for more rows than one chunk
     day: '2026-03-04',
     list: [{ a: 1.5 }],
     none: null,
+    small: 0.1,
+    price: 1.5,
   });
 });

@@ -53,14 +53,21 @@ export const jsonValue = fc.letrec((tie) => ({
   ),
 })).value;
 
-/** The parts of a workbook that hold its cells. A cell is text, a number, a boolean, null or `{ day: serial }`. */
+/**
+ * The parts of a workbook that hold its cells. A cell is text, a number, a boolean, null, or `{ value, format, formula }`,
+ * where a format is a pattern or the id of a built-in one.
+ */
 export function workbook(sheets) {
+  const formats = [0];
   const cell = (value, at) => {
     if (value === null) return '';
     if (typeof value === 'number') return `<c r="${at}"><v>${value}</v></c>`;
     if (typeof value === 'boolean') return `<c r="${at}" t="b"><v>${Number(value)}</v></c>`;
     if (value === '#N/A') return `<c r="${at}" t="e"><v>${value}</v></c>`;
-    if (typeof value === 'object') return `<c r="${at}" s="1"><v>${value.day}</v></c>`;
+    if (typeof value === 'object') {
+      const formula = value.formula ? `<f>${value.formula}</f>` : '';
+      return `<c r="${at}" s="${formats.push(value.format ?? 0) - 1}">${formula}<v>${value.value ?? ''}</v></c>`;
+    }
     return `<c r="${at}" t="inlineStr"><is><t xml:space="preserve">${value}</t></is></c>`;
   };
   const row = (cells, y) => `<row r="${y + 1}">${cells.map((v, x) => cell(v, 'ABCDEFGH'[x] + (y + 1))).join('')}</row>`;
@@ -69,11 +76,16 @@ export function workbook(sheets) {
   const parts = {
     'xl/workbook.xml': `<workbook xmlns:r="${relation}"><sheets>${names.map((name, i) => `<sheet name="${name}" sheetId="${i + 1}" r:id="s${i}"/>`).join('')}</sheets></workbook>`,
     'xl/_rels/workbook.xml.rels': `<Relationships><Relationship Id="st" Type="${relation}/styles" Target="styles.xml"/>${names.map((_, i) => `<Relationship Id="s${i}" Type="${relation}/worksheet" Target="worksheets/sheet${i}.xml"/>`).join('')}</Relationships>`,
-    'xl/styles.xml': '<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="14"/></cellXfs></styleSheet>',
   };
   names.forEach((name, i) => {
     parts[`xl/worksheets/sheet${i}.xml`] =
       `<worksheet><sheetData>${sheets[name].map(row).join('')}</sheetData></worksheet>`;
   });
+  const patterns = formats.map((format, i) =>
+    typeof format === 'string' ? `<numFmt numFmtId="${164 + i}" formatCode='${format}'/>` : '',
+  );
+  const styles = formats.map((format, i) => `<xf numFmtId="${typeof format === 'string' ? 164 + i : format}"/>`);
+  parts['xl/styles.xml'] =
+    `<styleSheet><numFmts>${patterns.join('')}</numFmts><cellXfs>${styles.join('')}</cellXfs></styleSheet>`;
   return Buffer.from(zipSync(Object.fromEntries(Object.entries(parts).map(([name, xml]) => [name, strToU8(xml)]))));
 }

@@ -1,4 +1,4 @@
-import { strFromU8, strToU8, type Unzipped, unzipSync, zipSync } from 'fflate';
+import { type Unzipped, unzipSync, zipSync } from 'fflate';
 import readWorkbook from 'read-excel-file/node';
 import { InputError, messageOf } from '../../errors.ts';
 import { quote, suggest } from '../../text.ts';
@@ -7,6 +7,7 @@ import type { Entry, Format, Source } from '../format.ts';
 import { MAX_FILE_BYTES, MEGABYTE } from '../limits.ts';
 import { entryOf, findHeader, isBlank, knownCount, type Row, SAMPLE_ROWS } from '../table.ts';
 import { readBytes, shownPath } from '../text.ts';
+import { NOT_CALCULATED, withCellsAsShown } from '../xlsx-cells.ts';
 
 export const format: Format = { isTabular: true, read };
 
@@ -38,10 +39,11 @@ function named(wanted: string, sheets: Sheet[], file: string): Sheet {
 async function readSheets(file: string): Promise<Sheet[]> {
   const bytes = await readBytes(file);
   try {
-    const sheets = await readWorkbook(withErrorsAsText(unpack(bytes)) ?? bytes, { trim: false });
+    const asShown = zipSync(withCellsAsShown(unpack(bytes)), { level: 0 });
+    const sheets = await readWorkbook(Buffer.from(asShown), { trim: false });
     return sheets.map(({ sheet, data }) => ({
       name: sheet,
-      rows: data.map((cells, index) => ({ line: index + 1, cells: cells.map(textOf) })).filter((row) => !isBlank(row)),
+      rows: data.map(rowOf).filter((row) => !isBlank(row)),
     }));
   } catch (error) {
     throw new InputError(
@@ -63,22 +65,16 @@ function unpack(bytes: Buffer): Unzipped {
   });
 }
 
-/** The library reads `#N/A` as an empty cell, which would drop an expected answer unseen. A CSV export keeps it. */
-function withErrorsAsText(parts: Unzipped): Buffer | undefined {
-  const retyped = Object.entries(parts).flatMap(([name, part]) => {
-    const xml = strFromU8(part);
-    const mended = xml.replace(/(<(?:\w+:)?c\s[^<>]*?\bt=)"e"/g, '$1"str"');
-    return mended === xml ? [] : [[name, strToU8(mended)]];
-  });
-  if (retyped.length === 0) return undefined;
-  return Buffer.from(zipSync({ ...parts, ...Object.fromEntries(retyped) }, { level: 0 }));
+function rowOf(cells: unknown[], index: number): Row {
+  const problem = cells.includes(NOT_CALCULATED)
+    ? 'a formula has no saved result. Open the workbook in a spreadsheet program, and save it.'
+    : undefined;
+  return { line: index + 1, cells: cells.map(textOf), problem };
 }
 
 function textOf(cell: unknown): string {
   if (cell instanceof Date) {
-    const toTheSecond = new Date(Math.round(cell.getTime() / 1000) * 1000).toISOString().slice(0, -5);
-    // A time with no date is stored as that time on day zero.
-    return toTheSecond.replace(/^1899-12-3[01]T|T00:00:00$/, '');
+    return new Date(Math.round(cell.getTime() / 1000) * 1000).toISOString().replace(/(T00:00:00)?\.000Z$/, '');
   }
   // Excel shows 15 digits, so that 0.1 + 0.2 is 0.3.
   if (typeof cell === 'number' && !Number.isInteger(cell)) return String(Number(cell.toPrecision(15)));
