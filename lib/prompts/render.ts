@@ -9,6 +9,9 @@ import { promptVars, toPrompt, type WrittenMessages } from './messages.ts';
 import { mapStrings, stringsIn } from './strings.ts';
 import { render, variablesOf } from './template.ts';
 
+/** A raw block, a tag of any kind, an escape or a quotation mark. */
+const JSON_TEMPLATE_PIECE = /\{%-?\s*raw\b.*?endraw\s*-?%\}|\{\{.*?\}\}|\{%.*?%\}|\{#.*?#\}|\\.|"/gs;
+
 type Source = Pick<Prompt, 'source' | 'form'>;
 
 export interface PromptTemplate {
@@ -23,10 +26,11 @@ export function compilePrompt({ source, form }: Source): PromptTemplate {
   if (form === 'hook') throw new InputError('This prompt is a function, so it has no template to fill in.');
   if (form === 'text') return { texts: [source], variables: variablesOf(source), fill: (vars) => render(source, vars) };
   if (source.trimStart().startsWith('[') && parseJson(source) === undefined) {
+    const template = withQuotedTagsEscaped(source);
     return {
       texts: [source],
       variables: variablesOf(source),
-      fill: (vars) => messagesIn(render(source, vars), JSON.parse),
+      fill: (vars) => messagesIn(render(template, vars), JSON.parse),
     };
   }
   // Each string is filled by itself, so that no quote in a variable can end its message.
@@ -36,6 +40,17 @@ export function compilePrompt({ source, form }: Source): PromptTemplate {
     variables: stringsIn(messages).flatMap(variablesOf),
     fill: (vars) => mapStrings(messages, (text) => render(text, vars)),
   };
+}
+
+/** In a template that prints JSON, a variable between quotation marks must not end them, nor its `\n` become a line. */
+function withQuotedTagsEscaped(source: string): string {
+  let isQuoted = false;
+  return source.replace(JSON_TEMPLATE_PIECE, (piece) => {
+    if (piece === '"') isQuoted = !isQuoted;
+    if (!isQuoted || !piece.startsWith('{{')) return piece;
+    const [before, after] = [piece.startsWith('{{-') ? '-' : '', piece.endsWith('-}}') ? '-' : ''];
+    return `{%${before} filter __inJsonText %}${piece}{% endfilter ${after}%}`;
+  });
 }
 
 /**

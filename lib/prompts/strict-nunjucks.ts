@@ -1,9 +1,9 @@
 import nunjucks from 'nunjucks';
 import type { JsonObject } from '../../schemas/json.ts';
-import { asText } from '../json.ts';
+import { environment, ON_MISSING, type OnMissing } from './environment.ts';
 
 // Nunjucks prints a missing variable as nothing and an object as "[object Object]", and has no setting that covers
-// filters or loops. So a template's syntax tree is rewritten, before it is compiled, to pass values through two filters.
+// filters or loops. So a template's syntax tree is rewritten, before it is compiled, to pass values through filters.
 
 interface Node {
   typename: string;
@@ -28,56 +28,73 @@ export interface StrictTemplate {
   render(vars: JsonObject, onMissing: OnMissing): string;
 }
 
-type OnMissing = (name: string) => never;
-
-const ON_MISSING = '__onMissing';
-const GLOBALS = ['loop', 'range', 'cycler', 'joiner', 'caller'];
+/** The names that a template reads from its case, and those that it has set itself by the place in hand. */
+type Names = Record<'read' | 'declared', Set<string>>;
 
 /** Fields that give a name to something, where others read one. */
 const DECLARING = new Set(['For.name', 'Set.targets', 'Macro.name', 'Macro.args', 'Caller.name', 'Caller.args']);
 const NOT_VALUES = new Set(['Filter.name', 'Pair.key', 'Is.right', 'Block.name']);
+/** Nodes whose names end with them, each with the name that it sets unasked. */
+const SCOPES: Record<string, string> = { For: 'loop', Macro: 'caller', Caller: 'caller' };
+const CONDITIONS = new Set(['If.cond', 'InlineIf.cond', 'Not.target']);
 /** Fields where a template asks whether a value is there. */
-const TESTING = new Set(['If.cond', 'InlineIf.cond', 'Is.left', 'Or.left', 'And.left', 'Not.target']);
-
-const environment = new nunjucks.Environment([], { autoescape: false })
-  .addFilter('load', JSON.parse)
-  .addFilter('__printed', (value) => (value instanceof nunjucks.runtime.SafeString ? String(value) : asText(value)))
-  .addFilter('__required', function (this: { lookup(name: string): OnMissing }, value, name) {
-    return value === undefined || typeof value === 'function' ? this.lookup(ON_MISSING)(name) : value;
-  });
+const TESTING = new Set([...CONDITIONS, 'Is.left', 'Or.left', 'And.left']);
+const CONNECTIVES = new Set(['And', 'Or', 'Group']);
+/** The filter that a value passes through, by the node or the field that holds it. */
+const FILTERS: Record<string, string> = {
+  Output: '__printed',
+  Concat: '__printable',
+  Add: '__printable',
+  'For.arr': '__looped',
+};
 
 export function compileStrictly(source: string): StrictTemplate {
-  const names = { read: new Set<string>(), declared: new Set(GLOBALS) };
+  const names: Names = { read: new Set(), declared: new Set() };
   const writer = new compiler.Compiler();
   writer.compile(rewrite(parser.parse(source), false, names));
   const template = new Template({ type: 'code', obj: new Function(writer.getCode())() }, environment);
   return {
-    variables: [...names.read].filter((name) => !names.declared.has(name)),
+    variables: [...names.read],
     render: (vars, onMissing) => template.render({ ...vars, [ON_MISSING]: onMissing }),
   };
 }
 
-function rewrite(node: Node, mayBeMissing: boolean, names: Record<'read' | 'declared', Set<string>>): Node {
+function rewrite(node: Node, mayBeMissing: boolean, outer: Names): Node {
   const { typename } = node;
   const path = pathOf(node);
-  if (typename === 'Symbol') names.read.add(String(node.value));
+  const implied = SCOPES[typename];
+  const names = implied ? { ...outer, declared: new Set([...outer.declared, implied]) } : outer;
+  if (typename === 'Symbol' && !names.declared.has(String(node.value))) names.read.add(String(node.value));
   const hasDefault = typename === 'Filter' && ['default', 'd'].includes(pathOf(node.name as Node) ?? '');
 
-  // The body of a `{% set %}` block is not among its node's fields.
-  for (const field of typename === 'Set' ? [...node.fields, 'body'] : node.fields) {
+  // `{% set %}` reads before it declares, and the body of its block form is not among its node's fields.
+  for (const field of typename === 'Set' ? ['value', 'body', 'targets'] : node.fields) {
     const role = `${typename}.${field}`;
     if (DECLARING.has(role)) for (const name of symbolsIn(node[field])) names.declared.add(name);
-    if (DECLARING.has(role) || NOT_VALUES.has(role)) continue;
+    const isFunctionName = role === 'FunCall.name' && (node.name as Node).typename === 'Symbol';
+    if (DECLARING.has(role) || NOT_VALUES.has(role) || isFunctionName) continue;
     const isLookedInto = role === 'LookupVal.target' || role === 'FunCall.name';
     const isOptional = mayBeMissing || hasDefault || isLookedInto || TESTING.has(role);
-    const visit = (child: unknown): unknown => {
-      if (!(child instanceof nodes.Node) || child.typename === 'TemplateData') return child;
+    const filter = FILTERS[role] ?? FILTERS[typename];
+    replaceIn(node, field, (child) => {
       const rewritten = rewrite(child, isOptional, names);
-      return typename === 'Output' ? filtered('__printed', rewritten) : rewritten;
-    };
-    node[field] = Array.isArray(node[field]) ? node[field].map(visit) : visit(node[field]);
+      if (CONDITIONS.has(role)) return asCondition(rewritten);
+      return filter ? filtered(filter, rewritten) : rewritten;
+    });
   }
   return path && !mayBeMissing ? filtered('__required', node, new nodes.Literal(node.lineno, node.colno, path)) : node;
+}
+
+function asCondition(node: Node): Node {
+  if (!CONNECTIVES.has(node.typename)) return filtered('__holds', node);
+  for (const field of node.fields) replaceIn(node, field, asCondition);
+  return node;
+}
+
+function replaceIn(node: Node, field: string, replace: (child: Node) => Node): void {
+  const visit = (child: unknown): unknown =>
+    child instanceof nodes.Node && child.typename !== 'TemplateData' ? replace(child) : child;
+  node[field] = Array.isArray(node[field]) ? node[field].map(visit) : visit(node[field]);
 }
 
 /** Such as `user.name`, for a node that reads a variable or a part of one. */

@@ -123,6 +123,35 @@ test.each([
   expect(render(template, { ...columns, nothing: null, no: false, zero: 0, text: 'hi' })).toBe(text);
 });
 
+test.each([
+  ['{{ "Data: " ~ map }}', 'Data: {"a":1}'],
+  ['{{ "Data: " + map }}', 'Data: {"a":1}'],
+  ['{{ map | safe }} {{ map | string }} {{ map | escape }}', '{"a":1} {"a":1} {&quot;a&quot;:1}'],
+  ['{{ [map, "b"] | join("; ") }} {{ [map] | join("", "a") }}', '{"a":1}; b 1'],
+  ['{% for x in listed %}<{{x}}>{% endfor %}{% for x in blank %}x{% else %}none{% endfor %}', '<a><b>none'],
+  ['{% if no %}a{% elif not no and word %}b{% endif %}{{ "c" if no or empty }}', 'b'],
+  ['{{ no or "other" }} {{ no == "FALSE" }}', 'FALSE true'],
+])('%s reads data as its author means it', (template, text) => {
+  const vars = { map: { a: 1 }, listed: '["a", "b"]', blank: '', no: 'FALSE', word: 'yes', empty: [] };
+  expect(render(template, vars)).toBe(text);
+});
+
+test.each([
+  ['{% for x in word %}{{x}}{% endfor %}', 'a loop needs a list, and "a, b" is text'],
+  ['{{ word * 2 }}', 'is not a number'],
+])('%s is an error, and prints no nonsense', (template, message) => {
+  expect(() => render(template, { word: 'a, b' })).toThrow(message);
+});
+
+test.each([
+  ['{% set text = text | trim %}{{text}}', ['text']],
+  ['{% for doc in docs %}{{doc}}{% endfor %}{{doc}}', ['docs', 'doc']],
+  ['{{caller}} {{range}} {{loop}}', ['caller', 'range', 'loop']],
+  ['{% macro m(a) %}{{a}}{{b}}{% endmacro %}{% for i in range(2) %}{{ m(i) }}{% endfor %}', ['b']],
+])('a judge is shown every column that %s reads', (template, variables) => {
+  expect(variablesOf(template)).toEqual(variables);
+});
+
 test("a template's variables leave out its own names", () => {
   const template = '{% set n = a %}{% for x in xs %}{{x}}{{loop.index}}{{n | d(b)}}{% endfor %}{{first name}}';
   expect(variablesOf(template).sort()).toEqual(['a', 'b', 'first name', 'xs']);
@@ -148,6 +177,7 @@ test('whatever a variable holds reaches the model unchanged, as one message', ()
     { form: 'text', source: '<{{q}}>' },
     { form: 'messages', source: '[{"role": "user", "content": "<{{q}}>"}]' },
     { form: 'messages', source: '[{"role": "user", "content": {{ ("<" ~ q ~ ">") | dump }}}]' },
+    { form: 'messages', source: '[{% if true %}{"role": "user", "content": "<{{ q or "" }}>"}{% endif %}]' },
   ];
   const holds = fc.property(text, fc.constantFrom(...prompts), (q, prompt) => {
     expect(renderForCase(prompt, { vars: { q } }).messages).toEqual([{ role: 'user', content: `<${q}>` }]);
