@@ -9,6 +9,11 @@ export function parseJson(text: string): Json | undefined {
   }
 }
 
+/** JSON, or a boolean as Python (`True`) and spreadsheets (`TRUE`) spell it. */
+export function parseSpelledValue(text: string): Json | undefined {
+  return parseJson(/^(true|false)$/i.test(text) ? text.toLowerCase() : text);
+}
+
 export function isObject(value: unknown): value is JsonObject {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }

@@ -2,16 +2,6 @@ import { InputError } from '../errors.ts';
 import { quote } from '../text.ts';
 import { NOT_UTF8 } from './text.ts';
 
-const RESERVED = [
-  'id',
-  'output',
-  '__description',
-  '__prefix',
-  '__suffix',
-  '__metric',
-  '__threshold',
-  '__providerOutput',
-];
 const RESERVED_PREFIX = /^__(expected|metadata:|config:)/i;
 
 function folded(name: string): string {
@@ -28,7 +18,7 @@ export function knownSpelling(cell: string, expected: readonly string[]): string
   if (expected.includes(name)) return name;
   if (RESERVED_PREFIX.test(name)) return name.replace(RESERVED_PREFIX, (prefix) => prefix.toLowerCase());
   const wanted = folded(name);
-  return [...expected, ...RESERVED].find((known) => folded(known) === wanted);
+  return expected.find((known) => folded(known) === wanted);
 }
 
 /** A name for each header cell; a blank cell gives an empty one. */

@@ -6,12 +6,16 @@ import { MAX_DEPTH, MAX_FILE_BYTES, TOO_DEEP } from './limits.ts';
 
 export type Path = readonly PropertyKey[];
 type Rules = { refuse(node: ParsedNode, problem: string): never; isCaseField(path: Path): boolean };
+type Pairs = Pair<ParsedNode, ParsedNode | null>[];
 type Anchor = { value: Json; weight: number; height: number };
 
 /** Roughly the bytes that a value takes, apart from its text. */
 const NODE_WEIGHT = 32;
 /** Leading zeros, a plus sign, hex and octal: codes and phone numbers far more often than amounts. */
 const CODE = /^(\+|-?0[\dxo])/;
+/** Graders that look for their `value` as text, and those that do so for each item of a list. */
+const COMPARES_TEXT = /^(not-)?(equals|i?contains|starts-with|regex|levenshtein|rouge-n|(model-graded-)?factuality)$/;
+const COMPARES_TEXTS = /^(not-)?(i?contains-(all|any)|set-equals)$/;
 
 /**
  * The library's own `toJS` searches the document for each alias and caps their number. Ten thousand cases may well
@@ -68,7 +72,8 @@ export function yamlValue(root: ParsedNode | null, { refuse, isCaseField }: Rule
     return staysText ? source : value;
   }
 
-  function objectOf(pairs: Pair<ParsedNode, ParsedNode | null>[]): JsonObject {
+  function objectOf(pairs: Pairs): JsonObject {
+    keepAsTyped(pairs);
     const own = new Map<string, Json>();
     const inherited: [string, Json][] = [];
     for (const { key, value } of pairs) {
@@ -88,4 +93,17 @@ export function yamlValue(root: ParsedNode | null, { refuse, isCaseField }: Rule
   }
 
   return convert(root);
+}
+
+/** In `{ type: contains, value: 3.10 }` the value is what was typed, and not the number 3.1. */
+function keepAsTyped(pairs: Pairs): void {
+  const [type, value] = ['type', 'value'].map(
+    (name) => pairs.find(({ key }) => isScalar(key) && key.source === name)?.value,
+  );
+  if (!isScalar(type)) return;
+  const isList = COMPARES_TEXTS.test(type.source);
+  if (!isList && !COMPARES_TEXT.test(type.source)) return;
+  for (const item of isList && isSeq(value) ? value.items : [value]) {
+    if (isScalar(item) && item.value !== null && String(item.value) !== item.source) item.value = item.source;
+  }
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Json } from '../../schemas/json.ts';
 import type { Hook } from '../../schemas/plan.ts';
-import { asText, isObject, parseJson } from '../json.ts';
+import { asText, isObject, parseSpelledValue } from '../json.ts';
 import { shorten } from '../text.ts';
 import { defineGrader, type GraderType, type Mark, passIf, reaches, rounded } from './define.ts';
 import { at } from './grader-error.ts';
@@ -34,10 +34,7 @@ function hookGrader(language: Hook['language']): GraderType {
 }
 
 function markOf(returned: Json | undefined, threshold: number | null): Mark {
-  const value =
-    typeof returned === 'string'
-      ? parseJson(returned.replace(/^(True|False)$/, (word) => word.toLowerCase()))
-      : returned;
+  const value = typeof returned === 'string' ? parseSpelledValue(returned) : returned;
   if (typeof value === 'boolean') return passIf(value, `The check returned ${value}`);
   if (typeof value === 'number' && Number.isFinite(value)) {
     const holds = threshold === null ? value > 0 : reaches(value, threshold);

@@ -1,14 +1,24 @@
 import { asText, parseJson } from '../json.ts';
 
-const ITEM = /\s*(?:"((?:[^"\\]|""|\\[\s\S])*)"\s*|([^\s",][^,]*)?)(?:,|$)/y;
+const ITEM = /\s*(?:"((?:[^"\\]|""|\\[\s\S])*)"[^\S\n]*|([^\s",][^,\n]*)?)(?:[,\n]|$)/y;
+const PYTHON_TEXT = /'((?:[^'\\]|\\.)*)'|"(?:[^"\\]|\\.)*"/g;
+
+/** The items of a list in JSON, or as Python prints one and so pandas saves it: `['a', 'b']`. */
+function bracketedItems(text: string): string[] | undefined {
+  if (!text.trimStart().startsWith('[')) return undefined;
+  const requote = (whole: string, inner?: string): string =>
+    inner === undefined ? whole : `"${inner.replaceAll("\\'", "'").replaceAll('"', '\\"')}"`;
+  const list = parseJson(text.replace(PYTHON_TEXT, requote));
+  return Array.isArray(list) ? list.map(asText) : undefined;
+}
 
 /**
- * The items of a JSON list, or of text with commas between them. An item in quotation marks keeps its commas and
- * spaces, and writes a quotation mark as `""` or `\"`. Undefined where the quotation marks do not pair up.
+ * The items of a list in brackets, or of text with commas or line breaks between them. An item in quotation marks keeps
+ * its commas and spaces, and writes a quotation mark as `""` or `\"`. Undefined where the marks do not pair up.
  */
 export function splitList(text: string): string[] | undefined {
-  const json = text.trimStart().startsWith('[') ? parseJson(text) : undefined;
-  if (Array.isArray(json)) return json.map(asText);
+  const bracketed = bracketedItems(text);
+  if (bracketed) return bracketed;
 
   const items: string[] = [];
   ITEM.lastIndex = 0;

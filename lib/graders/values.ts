@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Json } from '../../schemas/json.ts';
-import { InputError, messageOf } from '../errors.ts';
+import { parseYaml } from '../datasets/yaml.ts';
+import { InputError } from '../errors.ts';
 import { isHookFile } from '../hooks/reference.ts';
 import { asText, isObject, parseJson } from '../json.ts';
 import { quote } from '../text.ts';
@@ -45,27 +46,24 @@ async function readValueFile(reference: string, setting: GraderSetting): Promise
     throw new InputError(`${reference} is code. Use it as the value of a javascript or python grader.`);
   }
   const text = await setting.readFile(reference);
-  // Editors end a file with a line break that its author does not mean.
-  return /\.(?:json|ya?ml)$/.test(reference) ? parseData(text) : text.replace(/\r?\n$/, '');
+  return /\.(?:json|ya?ml)$/i.test(reference) ? parseData(text, reference.replace('file://', '')) : answerIn(text);
 }
 
-/** JSON or YAML. */
-export async function parseData(text: string): Promise<Json> {
-  const json = parseJson(text);
-  if (json !== undefined) return json;
-  const { parse } = await import('yaml');
-  try {
-    return parse(text, { logLevel: 'error' });
-  } catch (error) {
-    throw new InputError(`The value is neither JSON nor YAML: ${messageOf(error)}`);
-  }
+/** A file's text as an expected answer: its author means neither its last line break nor Windows' line ends. */
+export function answerIn(fileText: string): string {
+  return fileText.replaceAll('\r\n', '\n').replace(/\n$/, '');
+}
+
+/** JSON or YAML. `name` is what a message calls it. */
+export function parseData(text: string, name: string): Json {
+  return parseJson(text) ?? parseYaml(text, name, () => false).value;
 }
 
 /** A value that may be written as a map, or as JSON or YAML in text. Undefined where there is none. */
 export async function readData(written: Json | undefined, setting: GraderSetting): Promise<Json | undefined> {
   if (written === undefined || written === '') return undefined;
   const value = await readValue(written, setting);
-  return typeof value === 'string' ? at('value', () => parseData(value)) : value;
+  return typeof value === 'string' ? at('value', () => parseData(value, 'value')) : value;
 }
 
 /** Never empty, since every output contains the empty text. */

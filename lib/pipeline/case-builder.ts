@@ -36,7 +36,7 @@ export async function caseBuilder(draft: Draft, plan: Plan, loading: Loading): P
 
   const build = async (item: NamedCase): Promise<Case> => {
     const { id, origin, description, metadata, output, threshold } = item;
-    const { vars, attachments } = await loadVariables(item, loading);
+    const { vars, attachments } = await loadVariables(item, isAnswer, loading);
     const candidates = candidatesFor(item, draft, plan, loading);
     const inputs = { vars, attachments, prefix: item.prefix, suffix: item.suffix };
     const prompts = await Promise.all(

@@ -1,6 +1,7 @@
 import { parse } from 'node:path';
 import { type Pipeline, pipelineSchema } from '../../schemas/pipeline.ts';
 import { type Script, scriptSchema } from '../../schemas/simulation.ts';
+import { isFileReference } from '../graders/values.ts';
 import { asList, asText } from '../json.ts';
 import { checkShapes } from './case-graders.ts';
 import type { Draft, DraftCase, DraftModel, DraftPrompt, Loading } from './draft.ts';
@@ -51,7 +52,7 @@ export async function readNative(written: Written<Pipeline>, loading: Loading): 
       prompts: smoke.prompts === undefined ? undefined : asList(smoke.prompts),
     },
     graders: itemsOf(pipeline.grade, below(place, 'grade')),
-    cases: (columns) => readCases(written, [...columns, 'id', ...(generate ? [] : ['output'])], loading),
+    cases: (columns) => readCases(written, generate ? columns : [...columns, 'output'], loading),
   };
 }
 
@@ -112,6 +113,12 @@ function readModels(
     const { id, label, region, config, transform, ...settings }: WrittenModel = { ...shared, ...model.value };
     if (system && settings.system) {
       throw errorAt(model.place('system'), 'Both `generate` and this model have a `system`. Keep one of them.');
+    }
+    if (config && !isFileReference(id)) {
+      throw errorAt(
+        model.place('config'),
+        "Only an application takes a `config`. Write this model's settings beside its `id`.",
+      );
     }
     return { id, label, region, config, transform, settings, place: model.place };
   });

@@ -32,7 +32,7 @@ export async function* readRecords(
   loading: Loading,
 ): AsyncGenerator<DatasetRecord> {
   if (!isHookFile(reference)) {
-    const expectedColumns = [...options.columns, ...SPECIAL_COLUMNS];
+    const expectedColumns = [...options.columns, 'id', ...SPECIAL_COLUMNS];
     for await (const record of readDataset(pathOf(reference, loading.folder), { expectedColumns })) {
       yield { fields: record.fields, origin: record.origin, folder: dirname(record.file), isTabular: record.isTabular };
     }
@@ -70,9 +70,9 @@ function specialOf(column: string): string | undefined {
   const kind = /^__(?:expected|metadata|config(?=:))/.exec(column)?.[0] ?? column;
   if (kind === '__config' || SPECIAL_COLUMNS.includes(kind)) return kind;
   const meant = nearest(column, SPECIAL_COLUMNS);
-  // As a variable, a mistyped `__expected` would leave its cases unchecked.
-  if (meant === '__expected') throw new InputError(`Unknown column ${quote(column)}. Did you mean "${meant}"?`);
-  return undefined;
+  if (meant !== '__expected' && meant !== '__threshold') return undefined;
+  // As a variable, either would change the verdict of its cases unseen.
+  throw new InputError(`Unknown column ${quote(column)}. Did you mean "${meant}"?`);
 }
 
 function readSpecial(item: DraftCase, column: string, value: Json, fields: JsonObject): void {

@@ -4,7 +4,7 @@ import type { Attachment } from '../../schemas/messages.ts';
 import type { Case } from '../../schemas/plan.ts';
 import { readBytes, readText, shownPath } from '../datasets/text.ts';
 import { InputError } from '../errors.ts';
-import { isFileReference } from '../graders/values.ts';
+import { answerIn, isFileReference } from '../graders/values.ts';
 import { isHookFile } from '../hooks/reference.ts';
 import { asText, isObject } from '../json.ts';
 import { fillReferences } from '../prompts/references.ts';
@@ -23,7 +23,11 @@ const IMAGE_TYPES = {
 } as const;
 
 /** A case's variables with their files read. One that names an image or a PDF keeps the name, and gets an attachment. */
-export async function loadVariables(item: DraftCase, loading: Loading): Promise<Pick<Case, 'vars' | 'attachments'>> {
+export async function loadVariables(
+  item: DraftCase,
+  isAnswer: (variable: string) => boolean,
+  loading: Loading,
+): Promise<Pick<Case, 'vars' | 'attachments'>> {
   if (!item.isTrusted) return { vars: item.vars };
   const vars = item.transformVars ? await transformed(item.vars, item.transformVars, loading) : { ...item.vars };
   const attachments: Record<string, Attachment> = {};
@@ -36,6 +40,7 @@ export async function loadVariables(item: DraftCase, loading: Loading): Promise<
     if (attachment) attachments[name] = attachment;
     else vars[name] = await at(place, () => readValue(path, name, vars, item, loading));
     if (!isHookFile(value)) fromFiles.push(name);
+    if (isAnswer(name) && typeof vars[name] === 'string') vars[name] = answerIn(vars[name]);
   }
   const refers = item.fillable && stringsIn(vars).some((text) => text.includes('{{'));
   return {

@@ -39,8 +39,8 @@ test('a title is passed over even when no column is expected', async () => {
 });
 
 test('a header takes the expected spelling, unless another column has it', async () => {
-  const [fields] = await read('First Name,ID,Output,Q,q,Notes\n1,2,3,4,5,6', ['first_name', 'q']);
-  expect(Object.keys(fields)).toEqual(['first_name', 'id', 'output', 'Q', 'q', 'Notes']);
+  const [fields] = await read('First Name,ID,Output,Q,q,Notes\n1,2,3,4,5,6', ['first_name', 'id', 'q']);
+  expect(Object.keys(fields)).toEqual(['first_name', 'id', 'Output', 'Q', 'q', 'Notes']);
 });
 
 test('a row that happens to hold column names is data', async () => {

@@ -47,10 +47,10 @@ test('any items survive a list, in either way of quoting and as JSON', () => {
   );
 });
 
-test('a list without quotation marks is split at its commas', () => {
+test('a list without quotation marks is split at its commas and line breaks', () => {
   fc.assert(
     fc.property(fc.string({ unit: fc.constantFrom(...'ab ,:\\\n') }), (text) => {
-      expect(splitList(text)).toEqual(text.split(',').flatMap((item) => item.trim() || []));
+      expect(splitList(text)).toEqual(text.split(/[,\n]/).flatMap((item) => item.trim() || []));
     }),
     seeded,
   );

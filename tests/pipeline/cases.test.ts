@@ -34,6 +34,22 @@ test.each([
   expect(cases).toMatchObject([{ vars: { q: '1,5+1' }, graders: [{ type: 'equals', options: { value: '2,5' } }] }]);
 });
 
+test('a column keeps its spelling where the pipeline has no other for it', async () => {
+  expect((await load(withCsv('q,Output\na,b\n'))).cases[0].vars).toEqual({ q: 'a', Output: 'b' });
+});
+
+test('a mistyped __threshold is not taken for a variable', async () => {
+  expect(await refusal(withCsv('q,__treshold\na,0.5\n'))).toContain('Did you mean "__threshold"?');
+});
+
+test("an expected answer reads the same from a grader's file and from a case's, and an input stays as it is", async () => {
+  const grade = ['{{answer}}', 'file://a.txt'].map((value) => ({ type: 'equals', value }));
+  const files = withCsv('q,answer\nfile://a.txt,file://a.txt\n', { grade }, { 'a.txt': 'one\r\ntwo\r\n' });
+  const { cases, texts } = await load(files);
+  expect(cases[0].graders.map(({ options }) => options.value)).toEqual(['one\ntwo', 'one\ntwo']);
+  expect(texts).toEqual(['one\r\ntwo\r\n']);
+});
+
 test('unquoted JSON in a cell is text, and a wrong number of cells names the line', async () => {
   expect((await load(withCsv('a,q\nhi,{"a":"b"}\n'))).texts).toEqual(['{"a":"b"}']);
   expect(await refusal(withCsv('a,q\nhi,there\nhi,{"a":1,"b":2}\n'))).toContain('cases.csv:3');
@@ -157,6 +173,26 @@ describe('--smoke', () => {
     expect(ids).toEqual(['a0', 'a1', 'b6', 'b7', 'c9']);
     expect(plan.gate).toEqual({ minPassRate: 0.8, needs: 'every' });
     expect((await smokeOf(rows('aaaaaabbbc') + rows('abcabc', 10), { cases: 5 })).ids).toEqual(ids);
+  });
+
+  test.each([
+    ['with ids', 'id,kind,q', [...'aaaaaaaaaaaabbbc'].map((kind, row) => `case-${row},${kind},q${row}`)],
+    ['without ids', 'kind,q', [...'aaaaaaaaaaaabbbc'].map((kind, row) => `${kind},q${row}`)],
+    ['whose inputs repeat', 'kind,q,__expected', [...'aaaaaaaaaaaabbbc'].map((kind, row) => `${kind},q,e${row}`)],
+  ])('picks the same cases in any order of rows %s', async (_name, header, lines) => {
+    const pick = async (order) => {
+      const changes = { smoke: { cases: 5 }, aggregate: { group_by: ['kind'] } };
+      const { cases } = await load(withCsv([header, ...order].join('\n'), changes), { smoke: true });
+      return cases.map(({ vars, graders }) => JSON.stringify([vars, graders])).sort();
+    };
+    const picked = await pick(lines);
+    expect(picked).toHaveLength(5);
+    expect(await pick(lines.toReversed())).toEqual(picked);
+  });
+
+  test('does not let a case from production displace one', async () => {
+    const csv = 'id,q,__origin\nx1,a,\nx2,b,\ntraffic-1,c,log:1\n';
+    expect((await load(withCsv(csv, { smoke: { cases: 2 } }), { smoke: true })).ids).toEqual(['x1', 'x2']);
   });
 
   test('grows, and says so, where there are more kinds than cases', async () => {

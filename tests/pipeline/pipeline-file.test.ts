@@ -23,6 +23,7 @@ test.each([
   ['grade:', 'grades:', 'p.yaml:8: Unknown key "grades". Did you mean "grade"?'],
   ['  prompts:', '  prompt:', 'p.yaml:3: generate: Unknown key "prompt". Did you mean "prompts"?'],
   ['max_tokens', 'maxTokens', 'p.yaml:7: generate.models[0]: Unknown key "maxTokens". Did you mean "max_tokens"?'],
+  ['max_tokens: 100', 'config: { max_tokens: 100 }', 'p.yaml:7: Only an application takes a `config`.'],
   ['100', 'many', 'p.yaml:7: generate.models[0].max_tokens: Expected a number, but found "many".'],
   [
     'max_tokens: 100',
@@ -138,4 +139,17 @@ test('the schema for editors accepts the examples and marks a mistyped key', () 
   expect(examples.filter((name) => !accepts(parse(readFileSync(`pipelines/${name}`, 'utf8'))))).toEqual([]);
   expect(accepts(parse(YAML))).toBe(true);
   expect(accepts(parse(YAML.replace('value', 'valeu')))).toBe(false);
+});
+
+test.each([
+  ['{ type: contains, value: 3.10 }', { value: '3.10' }],
+  ['{ value: 1.0, type: not-equals }', { value: '1.0' }],
+  ['{ type: equals, value: True }', { value: 'True' }],
+  ['{ type: contains-any, value: [1.50, 1e3] }', { items: ['1.50', '1e3'] }],
+  ['{ type: set-equals, value: file://codes.yaml }', { labels: ['007', '+44'] }],
+  ['{ type: equals, value: [1.50, { type: price, value: 2.0 }] }', { value: [1.5, { type: 'price', value: 2 }] }],
+  ['{ type: levenshtein, value: a, threshold: 2.0 }', { threshold: 2 }],
+])('%s looks for what was typed', async (grader, options) => {
+  const yaml = `dataset: { cases: [{ output: a }] }\ngrade: [${grader}]`;
+  expect((await load({ 'p.yaml': yaml, 'codes.yaml': '[007, +44]' })).cases[0].graders).toMatchObject([{ options }]);
 });

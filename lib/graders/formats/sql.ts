@@ -46,7 +46,12 @@ async function prepare(written: { value?: Json; databaseType?: string }, setting
     const path = written.databaseType ? ['databaseType'] : ['value', 'databaseType'];
     throw new GraderError(`Unknown databaseType ${quote(name)}. ${suggest(name, DIALECTS)}`, path);
   }
-  return { dialects, table: rules.allowedTables, column: rules.allowedColumns };
+  return { dialects, table: rules.allowedTables.map(asPattern), column: rules.allowedColumns.map(asPattern) };
+}
+
+/** The parser matches `statement::database::table` and `statement::table::column`, so a bare name would allow nothing. */
+function asPattern(allowed: string): string {
+  return allowed.includes('::') ? allowed : `.*::.*::(${allowed})`;
 }
 
 async function loadParser(): Promise<Parser> {

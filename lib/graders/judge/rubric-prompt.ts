@@ -47,7 +47,7 @@ async function messagesOf(written: z.output<typeof rubricPromptSchema>, setting:
     throw new InputError('rubricPrompt cannot be code. Put the prompt in a text, JSON or YAML file.');
   }
   const text = isFile ? await setting.readFile(written) : written;
-  const data = isFile && /\.ya?ml$/.test(written) ? await parseData(text) : parseJson(text);
+  const data = isFile && /\.ya?ml$/.test(written) ? parseData(text, written.replace('file://', '')) : parseJson(text);
   if (!Array.isArray(data)) return [{ role: 'user', content: text }];
   const { data: messages } = messagesSchema.min(1).safeParse(data);
   if (!messages) throw new InputError('rubricPrompt must be text, or a list of {role, content}.');

@@ -1,6 +1,7 @@
 import { z } from 'zod';
-import type { Json } from '../../../schemas/json.ts';
-import { asText, isObject, parseJson } from '../../json.ts';
+import type { Json, JsonObject } from '../../../schemas/json.ts';
+import { asText, isObject, parseJson, parseSpelledValue } from '../../json.ts';
+import { isTemplate } from '../../prompts/template.ts';
 import { quote } from '../../text.ts';
 import { defineGrader, type Graded, passIf } from '../define.ts';
 import { formOf, normalizeUnicode, readValue, type UnicodeForm } from '../values.ts';
@@ -9,10 +10,12 @@ export const equals = defineGrader({
   type: 'equals',
   description: 'The output is exactly this text or, for a list or a map, this JSON.',
   keys: { value: z.json(), normalizeUnicode },
-  prepare: async ({ value, normalizeUnicode }, setting) => ({
-    value: await readValue(value, setting),
-    form: formOf(normalizeUnicode),
-  }),
+  async prepare({ value: written, normalizeUnicode }, setting) {
+    const value = await readValue(written, setting);
+    // A template prints a list or a map as JSON, in a spacing and an order of keys that nobody chose.
+    const printed = typeof value === 'string' && isTemplate(asText(written)) ? parseJson(value) : undefined;
+    return { value: isListOrMap(printed) ? printed : value, form: formOf(normalizeUnicode) };
+  },
   expected: ({ value }) => asText(value),
   grade({ value, form }, subject) {
     const [got, wanted] = [quote(subject.text), quote(asText(value))];
@@ -24,10 +27,13 @@ export const equals = defineGrader({
 
 function isEqual(value: Json, { output, text }: Graded, form: UnicodeForm): boolean {
   if (text.normalize(form) === asText(value).normalize(form)) return true;
-  if (typeof output === 'string')
-    return typeof value === 'object' && value !== null && isSame(value, parseJson(output));
-  // A field or a transform gave data, while a template can only give text.
-  return isSame(typeof value === 'string' ? parseJson(value) : value, output);
+  if (typeof output === 'string') return isListOrMap(value) && isSame(value, parseJson(output));
+  // A field or a transform gave data, while a template or a cell can only give text. An empty cell is its null.
+  return isSame(typeof value === 'string' ? parseSpelledValue(value || 'null') : value, output);
+}
+
+function isListOrMap(value: Json | undefined): value is Json[] | JsonObject {
+  return typeof value === 'object' && value !== null;
 }
 
 function isSame(a: Json | undefined, b: Json | undefined): boolean {

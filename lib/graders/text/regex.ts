@@ -5,6 +5,20 @@ import { defineGrader, passIf } from '../define.ts';
 import { GraderError } from '../grader-error.ts';
 import { readText, scalar } from '../values.ts';
 
+/**
+ * What JavaScript would take for a plain character: Python's anchors, and the backspace that double quotes in YAML or
+ * JSON make of `\b`.
+ */
+const MEANT = new Map([
+  ['\\A', '(?<![^])'],
+  ['\\Z', '(?![^])'],
+  ['\\z', '(?![^])'],
+  ['\b', '\\b'],
+]);
+
+/** Without the `u` flag, `\p{L}` is the text "p{L}", and an emoji in brackets matches half of any other. */
+const NEEDS_UNICODE = /(?<!\\)\\[pPu]\{|\[[^\]]*[\u{10000}-\u{10ffff}]/u;
+
 export const regex = defineGrader({
   type: 'regex',
   description: 'The output matches this JavaScript regular expression, written without slashes.',
@@ -15,8 +29,9 @@ export const regex = defineGrader({
       .regex(/^[imsuv]*$/, 'may hold only i, m, s, u and v')
       .default(''),
   },
-  async prepare({ value, flags }, setting) {
-    const pattern = await readText(value, setting);
+  async prepare({ value, flags: given }, setting) {
+    const pattern = (await readText(value, setting)).replace(/\\.|[\b]/gs, (piece) => MEANT.get(piece) ?? piece);
+    const flags = NEEDS_UNICODE.test(pattern) && !/[uv]/.test(given) ? `${given}u` : given;
     try {
       new RegExp(pattern, flags);
     } catch (error) {

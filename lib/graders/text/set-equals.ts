@@ -8,14 +8,18 @@ export const setEquals = defineGrader({
   description: 'The output holds exactly these labels, in any order, as text or as a JSON list.',
   keys: {
     value: list,
-    separator: z.string().min(1).optional().describe('Between labels in the output. Default: a comma or a line break.'),
+    separator: z.string().min(1).optional().describe('Between labels. Default: a comma or a line break.'),
     ignore_case: z.boolean().default(false),
   },
-  prepare: async ({ value, separator, ignore_case }, setting) => ({
-    labels: toList(await readValue(value, setting)),
-    separator: separator ?? null,
-    ignoresCase: ignore_case,
-  }),
+  async prepare({ value: written, separator, ignore_case }, setting) {
+    const value = await readValue(written, setting);
+    const isSeparated = separator !== undefined && typeof value === 'string' && value.includes(separator);
+    return {
+      labels: isSeparated ? labelsIn(value, separator) : toList(value),
+      separator: separator ?? null,
+      ignoresCase: ignore_case,
+    };
+  },
   expected: ({ labels }) => labels.join(', '),
   grade({ labels, separator, ignoresCase }, { text }) {
     const fold = (label: string): string => (ignoresCase ? label.trim().toLowerCase() : label.trim());
