@@ -1,8 +1,10 @@
 import pLimit from 'p-limit';
+import type { Payer } from '../../schemas/journal.ts';
 import type { MessageRequest } from '../../schemas/messages.ts';
 import type { Ceiling } from '../../schemas/shard.ts';
 import { markedPrefixes } from './cache-marks.ts';
 import { costOfUsage, type Pricing } from './cost.ts';
+import { ReplyLengths, thinkingBudgetOf } from './reply-lengths.ts';
 import { mostInputTokens, serverToolUses } from './request-size.ts';
 
 const FEWEST_OUTPUT_TOKENS = 256;
@@ -14,6 +16,8 @@ const TOKENS_OF_A_SERVER_TOOL_USE = 50_000;
 export interface Reservation {
   request: MessageRequest;
   usd: number;
+  /** It holds all that was left, so a reply that needs more room cannot be bought. */
+  isLast?: true;
 }
 
 export type Rates = Omit<Pricing, 'model'>;
@@ -35,22 +39,20 @@ export function mostCostUsd(request: MessageRequest, rates: Rates): number | nul
   return costOfUsage(usage, { ...rates, model: request.model });
 }
 
-/**
- * Lowers `max_tokens` to what the last of a budget can pay for. The model never sees that number, so a reply that ends
- * by itself is the one it would have given anyway.
- */
+/** Lowers `max_tokens` to what the last of a budget can pay for. A reply that ends by itself is the same either way. */
 export function shrinkToFit(request: MessageRequest, freeUsd: number, rates: Rates): Reservation | undefined {
   const costAt = (maxTokens: number): number => mostCostUsd({ ...request, max_tokens: maxTokens }, rates) ?? Number.NaN;
   const maxTokens = Math.floor((freeUsd - costAt(0)) / (costAt(1) - costAt(0)));
-  const thinking = request.thinking?.type === 'enabled' ? request.thinking.budget_tokens : 0;
-  if (!(maxTokens >= thinking + FEWEST_OUTPUT_TOKENS)) return undefined;
-  return { request: { ...request, max_tokens: maxTokens }, usd: costAt(maxTokens) };
+  if (!(maxTokens >= thinkingBudgetOf(request) + FEWEST_OUTPUT_TOKENS)) return undefined;
+  return { request: { ...request, max_tokens: maxTokens }, usd: costAt(maxTokens), isLast: true };
 }
 
 /** A shard's share of the budget. Each call holds the most that it can cost until its reply says what it did. */
 export class Allowance {
   private freeUsd: number;
   private holds = 0;
+  /** Set for good once a call has not fitted: otherwise whole ones would take all that trimmed ones free. */
+  private isTight = false;
   private onSettled: (() => void) | undefined;
   private readonly inTurn = pLimit(1);
 
@@ -58,27 +60,26 @@ export class Allowance {
     private readonly ceiling: Ceiling,
     committedUsd: number,
     private readonly rates: Rates,
+    readonly lengths = new ReplyLengths(),
   ) {
     this.freeUsd = ceiling.usd - committedUsd;
   }
 
   /** Waits for other calls to settle if it must. Undefined when there is not enough even then. */
-  hold(request: MessageRequest): Promise<Reservation | undefined> {
+  hold(payer: Payer, written: MessageRequest): Promise<Reservation | undefined> {
     return this.inTurn(async () => {
-      const usd = mostCostUsd(request, this.rates);
-      if (usd === null) return undefined;
-      while (usd > this.freeUsd && this.holds > 0) {
+      const wholeUsd = mostCostUsd(written, this.rates);
+      if (wholeUsd === null) return undefined;
+      this.isTight ||= wholeUsd > this.freeUsd;
+      while (true) {
+        const request = this.isTight ? this.lengths.trim(payer, written) : written;
+        const usd = request === written ? wholeUsd : (mostCostUsd(request, this.rates) ?? wholeUsd);
+        if (usd <= this.freeUsd) return this.take({ request, usd });
+        if (this.holds === 0) return this.takeTheRest(request);
         await new Promise<void>((resolve) => {
           this.onSettled = resolve;
         });
       }
-      if (usd > this.freeUsd && !this.ceiling.isLast) return undefined;
-      const reservation = usd <= this.freeUsd ? { request, usd } : shrinkToFit(request, this.freeUsd, this.rates);
-      if (reservation) {
-        this.freeUsd -= reservation.usd;
-        this.holds += 1;
-      }
-      return reservation;
     });
   }
 
@@ -86,6 +87,17 @@ export class Allowance {
     this.freeUsd += reservation.usd - costUsd;
     this.holds -= 1;
     this.onSettled?.();
+  }
+
+  private take(reservation: Reservation): Reservation {
+    this.freeUsd -= reservation.usd;
+    this.holds += 1;
+    return reservation;
+  }
+
+  private takeTheRest(request: MessageRequest): Reservation | undefined {
+    const reservation = this.ceiling.isLast ? shrinkToFit(request, this.freeUsd, this.rates) : undefined;
+    return reservation && this.take(reservation);
   }
 }
 

@@ -72,8 +72,8 @@ export class LiveCall {
   /** Returns what went wrong, if anything did. */
   private async tryWithinBudget(isUrgent: boolean): Promise<Diagnosis | undefined> {
     const { allowance, halt, prices } = this.context;
-    const { request } = this.call;
-    const reservation = allowance ? await allowance.hold(request) : { request, usd: 0 };
+    const { request, payer } = this.call;
+    const reservation: Reservation | undefined = allowance ? await allowance.hold(payer, request) : { request, usd: 0 };
     if (!reservation) throw halt.raise(outOfBudget(request, { tier: 'standard', prices }));
 
     let costUsd = 0;
@@ -84,7 +84,8 @@ export class LiveCall {
         return ended;
       }
       costUsd = ended.costUsd ?? reservation.usd;
-      if (ended.clipped) throw halt.raise(outOfBudget(request, { tier: 'standard', prices }));
+      allowance?.lengths.note(payer, request, ended.message.usage?.output_tokens ?? reservation.request.max_tokens);
+      if (ended.clipped && reservation.isLast) throw halt.raise(outOfBudget(request, { tier: 'standard', prices }));
       return undefined;
     } finally {
       allowance?.settle(reservation, costUsd);

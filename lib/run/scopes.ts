@@ -3,6 +3,7 @@ import type { Plan } from '../../schemas/plan.ts';
 import type { Run } from '../../schemas/run.ts';
 import { Api } from '../claude/api.ts';
 import { Halt } from '../claude/halt.ts';
+import { ReplyLengths } from '../claude/reply-lengths.ts';
 import { contentHash } from '../hash.ts';
 import type { HookPool } from '../hooks/pool.ts';
 import { openRunHooks } from '../hooks/snapshot.ts';
@@ -24,6 +25,7 @@ export interface RunScope {
   api: Api;
   hooks: HookPool;
   hookTurn: LimitFunction;
+  lengths: ReplyLengths;
   /** Stops the whole run's spending in this worker. */
   halt: Halt;
   /** Hands on a shard's progress, which is ahead of what the store holds: its open journal, then its last tally. */
@@ -92,6 +94,7 @@ export class Scopes {
       api: await this.apiFor(run, plan),
       hooks: await openRunHooks(store, run.id, plan, options.warmHooks),
       hookTurn: pLimit(Math.min(MOST_HOOK_JOBS, options.concurrency ?? MOST_HOOK_JOBS)),
+      lengths: new ReplyLengths(),
       halt: new Halt(),
       showProgress: (shard, progress) => options.onProgress?.(run.id, shard, progress),
     };

@@ -50,7 +50,8 @@ export async function workOnShard(
   const writer = await JournalWriter.open(store, keys.journal(run.id, shard));
   const { journal } = writer;
   const { prices } = plan;
-  const allowance = ceiling && new Allowance(ceiling, committedUsd(journal.tally()), { tier: 'standard', prices });
+  const allowance =
+    ceiling && new Allowance(ceiling, committedUsd(journal.tally()), { tier: 'standard', prices }, scope.lengths);
   const caller = new Caller({ store, run, prices, api, writer, allowance: allowance ?? undefined, halt });
   const work: ShardWork = {
     run,

@@ -15,6 +15,8 @@ import { readTallies, type StoredTally } from './tally.ts';
 
 const MEND_MS = 1000;
 
+type IdColumns = Pick<Row<'results'>, 'run_id' | 'simulated' | 'case_id' | 'prompt' | 'model' | 'repeat'>;
+
 /** Writes a shard's Parquet from its journal. Doing so again is harmless. */
 export async function writeShardTables(
   store: Store,
@@ -64,17 +66,14 @@ export async function refreshTables(store: Store, run: Run): Promise<Map<number,
   return tallies;
 }
 
+function idColumns(run: Run, { caseId, prompt, model, repeat }: ResultId): IdColumns {
+  return { run_id: run.id, simulated: run.simulated, case_id: caseId, prompt, model, repeat };
+}
+
 function resultRow(run: Run, shard: number, verdict: VerdictEntry, generation?: OutputEntry): Row<'results'> {
-  const { result } = verdict;
   const written = generation?.error === null ? asText(generation.output) : null;
   const graded = verdict.transformed === undefined ? written : asText(verdict.transformed);
   return {
-    run_id: run.id,
-    simulated: run.simulated,
-    case_id: result.caseId,
-    prompt: result.prompt,
-    model: result.model,
-    repeat: result.repeat,
     output: graded,
     raw_output: graded === written ? null : written,
     status: verdict.status,
@@ -88,17 +87,12 @@ function resultRow(run: Run, shard: number, verdict: VerdictEntry, generation?: 
     stop_reason: generation?.stopReason ?? null,
     cached: generation?.cached ?? false,
     shard,
+    ...idColumns(run, verdict.result),
   };
 }
 
 function gradeRowsOf(run: Run, { result, grades }: VerdictEntry): Row<'grades'>[] {
   return grades.map((grade) => ({
-    run_id: run.id,
-    simulated: run.simulated,
-    case_id: result.caseId,
-    prompt: result.prompt,
-    model: result.model,
-    repeat: result.repeat,
     grader: grade.grader,
     parent: grade.parent,
     type: grade.type,
@@ -110,6 +104,7 @@ function gradeRowsOf(run: Run, { result, grades }: VerdictEntry): Row<'grades'>[
     scale_max: grade.scale?.[1] ?? null,
     reason: grade.reason,
     expected: grade.expected,
+    ...idColumns(run, result),
   }));
 }
 

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { pipelineOf, project, simulator, until } from '../support/cli.ts';
+import { pipelineOf, project, questionIn, simulator, until } from '../support/cli.ts';
+import { workerWith } from '../support/in-process.ts';
 import { boughtTwice, expectEachResultOnce, judgedPipeline, passingReply } from '../support/ledger.ts';
 
 // A generation costs $0.00105 and a verdict $0.0042, so 200 cases cost $1.05.
@@ -10,7 +11,7 @@ test.for([
   ['live', ''],
   ['in batches', ' --batch'],
 ])('a budget is never passed, is mostly used, and can be raised: %s', async ([, flag]) => {
-  const api = await simulator({ reply, latencyMs: 5 });
+  const api = await simulator({ reply, latencyMs: 5, batchMs: 0 });
   const work = project({ 'p.yaml': judgedPipeline(200) }, api.env);
   const { code, data, stderr } = await work.json(`start p.yaml --budget 0.4${flag}`);
   expect(code).toBe(3);
@@ -23,6 +24,44 @@ test.for([
   expect((await work.run('resume --budget 50')).code).toBe(0);
   expect(boughtTwice(api)).toBe(0);
   await expectEachResultOnce(work, 200);
+});
+
+test('a budget that covers a run, though not its every max_tokens, takes a few rounds of batches', async () => {
+  const api = await simulator({ reply, batchMs: 0 });
+  const { start } = workerWith({ 'p.yaml': judgedPipeline(200) }, api.env);
+  // It costs $0.525. At $0.18 for a judge's max_tokens, it would take over twenty rounds.
+  const { summary } = await start({ batch: true, budgetUsd: 2 });
+  expect(summary.candidates).toMatchObject([{ passed: 200 }]);
+  expect(api.batches.all.length).toBeLessThanOrEqual(8);
+  expect(boughtTwice(api)).toBe(0);
+});
+
+test('such a budget keeps many live calls in flight', async () => {
+  const api = await simulator({ reply: () => ({ reply: 'ok', usage }), latencyMs: 100 });
+  const { json } = project({ 'p.yaml': pipelineOf(400, { generate: { models: ['claude-opus-5-6'] } }) }, api.env);
+  expect((await json('start p.yaml --budget 3')).data.candidates).toMatchObject([{ passed: 400 }]);
+  // No more than eight of them could hold their whole max_tokens.
+  expect(api.messages.counts.mostInFlight).toBeGreaterThan(16);
+});
+
+test.for([
+  ['live', false],
+  ['in batches', true],
+])('a reply that outgrows a trimmed max_tokens is bought whole, and only then graded: %s', async ([, batch]) => {
+  const long = `${'word '.repeat(5000)}ok`;
+  const api = await simulator({ reply: (_, text) => (questionIn(text) === 19 ? long : 'ok'), batchMs: 0 });
+  const { start } = workerWith({ 'p.yaml': pipelineOf(20, { grade: [{ type: 'regex', value: 'ok$' }] }) }, api.env);
+  const { summary } = await start({ batch, budgetUsd: batch ? 0.1 : 0.17 });
+  expect(summary.candidates).toMatchObject([{ passed: 20 }]);
+  const asked = api.bills.filter(({ text }) => questionIn(text) === 19).map(({ request }) => request.max_tokens);
+  expect([asked[0], asked.at(-1)]).toEqual([1024, 16_000]);
+  expect(summary.spent_usd).toBeCloseTo(api.model.billedUsd, 9);
+});
+
+test('a budget with room to spare sends every request as written', async () => {
+  const api = await simulator({ reply });
+  await workerWith({ 'p.yaml': pipelineOf(40) }, api.env).start({ budgetUsd: 50 });
+  expect(new Set(api.bills.map(({ request }) => request.max_tokens))).toEqual(new Set([16_000]));
 });
 
 test('what a crash left reserved counts against the cap, and is reported as possibly billed', async () => {

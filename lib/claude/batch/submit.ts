@@ -1,12 +1,11 @@
 import { randomBytes } from 'node:crypto';
 import type { BatchItem, BatchRecord } from '../../../schemas/batch.ts';
 import { keys } from '../../store/layout.ts';
-import { refreshTables } from '../../store/shard-tables.ts';
 import { writeJson } from '../../store/store.ts';
-import { committedUsd, sumTallies } from '../../store/tally.ts';
-import { mostCostUsd, outOfBudget, shrinkToFit } from '../budget.ts';
+import { sumBy } from '../../sum.ts';
 import { diagnose } from '../failures.ts';
 import { splitBetas } from '../outgoing.ts';
+import { openPurse } from './purse.ts';
 import { customId, readBatches, saveBatch } from './records.ts';
 import { type BatchContext, withBatches } from './service.ts';
 import { readWanted, type ShardCall } from './wanted.ts';
@@ -29,22 +28,17 @@ interface Pack {
 
 /** Sends the calls that the shards are waiting for, in as few batches as the limits allow. Returns how many a budget held back. */
 export async function submitWanted(context: BatchContext): Promise<number> {
-  const { store, run, prices, halt } = context;
+  const { store, run } = context;
   const batches = await readBatches(store, run.id);
   // An earlier attempt got this far. Whatever it left out is wanted again once its batches are in.
   if (batches.some(({ state }) => state === 'open')) return 0;
 
-  const rates = { tier: 'batch', prices } as const;
-  let freeUsd = await freeBudget(context, batches);
+  const reserve = await openPurse(context, batches);
   // Betas hold for a whole batch, so each set of them has batches of its own.
   const packs = new Map<string, Pack>();
-  let taken = 0;
   let heldBack = 0;
   for await (const call of readWanted(store, run.id)) {
-    const usd = Number.isFinite(freeUsd) ? (mostCostUsd(call.request, rates) ?? Number.NaN) : 0;
-    let fit = usd <= freeUsd ? { request: call.request, usd } : undefined;
-    if (!fit && taken === 0) fit = shrinkToFit(call.request, freeUsd, rates);
-    if (!fit && taken === 0) throw halt.raise(outOfBudget(call.request, rates));
+    const fit = reserve(call);
     if (!fit) {
       heldBack += 1;
       continue;
@@ -60,20 +54,10 @@ export async function submitWanted(context: BatchContext): Promise<number> {
     }
     pack.calls.push({ ...call, request: fit.request, reservedUsd: fit.usd, isShrunk: fit.request !== call.request });
     pack.bytes += size;
-    freeUsd -= fit.usd;
-    taken += 1;
   }
   for (const pack of packs.values()) await submit(context, pack);
   await store.remove(keys.allWanted(run.id));
   return heldBack;
-}
-
-async function freeBudget({ store, run }: BatchContext, batches: BatchRecord[]): Promise<number> {
-  if (run.settings.budgetUsd === null) return Number.POSITIVE_INFINITY;
-  const tallies = await refreshTables(store, run);
-  const acceptedThenLost = batches.filter(({ state, id }) => state === 'lost' && id !== null);
-  const lostUsd = acceptedThenLost.reduce((sum, { reservedUsd }) => sum + reservedUsd, 0);
-  return run.settings.budgetUsd - committedUsd(sumTallies(tallies.values())) - lostUsd;
 }
 
 async function submit(context: BatchContext, { calls: packed, bytes, headers }: Pack): Promise<void> {
@@ -89,7 +73,7 @@ async function submit(context: BatchContext, { calls: packed, bytes, headers }: 
     requests: packed.length,
     bytes,
     createdAt: Date.now(),
-    reservedUsd: packed.reduce((sum, { reservedUsd }) => sum + reservedUsd, 0),
+    reservedUsd: sumBy(packed, ({ reservedUsd }) => reservedUsd),
     foreignIds: [],
     state: 'open',
   };
