@@ -1,4 +1,5 @@
 import type { JsonObject } from '../../schemas/json.ts';
+import { isFileReference } from '../file-reference.ts';
 import { isHookFile, parseHookReference } from '../hooks/reference.ts';
 import { typeNamed, UNSUPPORTED } from './catalog.ts';
 import { splitList } from './list.ts';
@@ -28,7 +29,7 @@ export function parseCell(text: string): JsonObject | undefined {
 }
 
 function typeOfPlain(cell: string): string {
-  return cell.startsWith('file://') && isHookFile(cell) ? parseHookReference(cell, 'grader').language : 'equals';
+  return isFileReference(cell) && isHookFile(cell) ? parseHookReference(cell, 'grader').language : 'equals';
 }
 
 function parseTyped(text: string): JsonObject | undefined {

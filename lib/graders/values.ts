@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Json } from '../../schemas/json.ts';
 import { parseYaml } from '../datasets/yaml.ts';
 import { InputError } from '../errors.ts';
+import { isFileReference, isYamlOrJson, withoutScheme } from '../file-reference.ts';
 import { isHookFile } from '../hooks/reference.ts';
 import { asText, isObject, parseJson } from '../json.ts';
 import { quote } from '../text.ts';
@@ -25,10 +26,6 @@ export function formOf(written: z.output<typeof normalizeUnicode>): UnicodeForm 
   return written === 'NFKC' || written === 'NFKD' ? 'NFKC' : undefined;
 }
 
-export function isFileReference(written: unknown): written is `file://${string}` {
-  return typeof written === 'string' && written.startsWith('file://');
-}
-
 /**
  * A `value` with its templates filled in, or the contents of the file that it names. Only what was written can name a
  * file, and what a variable or a file holds is not rendered again.
@@ -46,7 +43,7 @@ async function readValueFile(reference: string, setting: GraderSetting): Promise
     throw new InputError(`${reference} is code. Use it as the value of a javascript or python grader.`);
   }
   const text = await setting.readFile(reference);
-  return /\.(?:json|ya?ml)$/i.test(reference) ? parseData(text, reference.replace('file://', '')) : answerIn(text);
+  return isYamlOrJson(reference) ? parseData(text, withoutScheme(reference)) : answerIn(text);
 }
 
 /** A file's text as an expected answer: its author means neither its last line break nor Windows' line ends. */

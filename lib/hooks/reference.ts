@@ -1,9 +1,9 @@
 import type { Hook } from '../../schemas/plan.ts';
 import { InputError } from '../errors.ts';
+import { isFileReference, withoutScheme } from '../file-reference.ts';
 import { quote } from '../text.ts';
 import type { HookRole } from './types.ts';
 
-const FILE_PREFIX = 'file://';
 const HOOK_FILE = /^(?<file>.+\.(?<ending>py|[cm]?[jt]s))(?::(?<name>[\p{ID_Continue}$.]+))?$/iu;
 
 /** Whether a path, with or without `file://` and `:function`, names a JavaScript, TypeScript or Python file. */
@@ -15,12 +15,11 @@ export function isHookFile(reference: string): boolean {
 export function parseHookReference(written: string, role: HookRole, language: Hook['language'] = 'javascript'): Hook {
   const reference = written.trim();
   if (reference === '') throw new InputError(`The ${role} hook is empty. Write code, or file://NAME.py:FUNCTION.`);
-  const hasPrefix = reference.startsWith(FILE_PREFIX);
   // Graders and transforms are often inline, and there `output.ts` is code.
   const mayBeBarePath = role !== 'grader' && role !== 'transform';
-  if (!hasPrefix && !(mayBeBarePath && isHookFile(reference))) return { language, code: written };
+  if (!isFileReference(reference) && !(mayBeBarePath && isHookFile(reference))) return { language, code: written };
 
-  const { file, ending, name } = HOOK_FILE.exec(reference.slice(hasPrefix ? FILE_PREFIX.length : 0))?.groups ?? {};
+  const { file, ending, name } = HOOK_FILE.exec(withoutScheme(reference))?.groups ?? {};
   if (!file) {
     throw new InputError(
       `${quote(reference)} cannot be a ${role} hook. Name a .js, .mjs, .cjs, .ts or .py file, as in file://check.py:my_function.`,

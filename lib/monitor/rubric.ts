@@ -1,10 +1,10 @@
 import { readFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import type { Case } from '../../schemas/plan.ts';
+import { isFileReference, withoutFunction } from '../file-reference.ts';
 import { judgeModelsOf } from '../graders/check.ts';
-import { isFileReference } from '../graders/values.ts';
 import { contentHash } from '../hash.ts';
-import { pathOf, withoutFunction } from '../pipeline/files.ts';
+import { pathOf } from '../pipeline/files.ts';
 import type { LoadedMonitor } from '../pipeline/monitor.ts';
 import { stringsIn } from '../prompts/strings.ts';
 

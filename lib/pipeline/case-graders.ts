@@ -3,16 +3,16 @@ import type { JsonObject } from '../../schemas/json.ts';
 import type { Grader, Hook, Plan } from '../../schemas/plan.ts';
 import { readText } from '../datasets/text.ts';
 import { InputError } from '../errors.ts';
+import { FILE, isFileReference, withoutScheme } from '../file-reference.ts';
 import { checkGraders, GraderError } from '../graders/check.ts';
 import type { GraderSetting } from '../graders/types.ts';
-import { isFileReference } from '../graders/values.ts';
 import { readGrader } from '../graders/written.ts';
 import { isObject } from '../json.ts';
 import { fillKnownTags } from '../prompts/references.ts';
 import { mapStrings, stringsIn } from '../prompts/strings.ts';
 import { isTemplate, render } from '../prompts/template.ts';
 import type { DraftCase, DraftGrader, Loading } from './draft.ts';
-import { FILE, loadHook, pathOf, withoutScheme } from './files.ts';
+import { loadHook, pathOf } from './files.ts';
 import { errorAt, type Written } from './place.ts';
 import { withoutSecrets } from './secrets.ts';
 

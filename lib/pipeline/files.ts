@@ -5,26 +5,11 @@ import type { Hook } from '../../schemas/plan.ts';
 import { shownPath } from '../datasets/text.ts';
 import { readYaml } from '../datasets/yaml.ts';
 import { InputError } from '../errors.ts';
-import { isFileReference } from '../graders/values.ts';
+import { FILE, isFileReference, withoutFunction, withoutScheme } from '../file-reference.ts';
 import { parseHookReference } from '../hooks/reference.ts';
 import type { HookRole } from '../hooks/types.ts';
 import type { Loading } from './draft.ts';
 import type { Written } from './place.ts';
-
-export const FILE = 'file://';
-
-export function withoutScheme(reference: string): string {
-  return isFileReference(reference) ? reference.slice(FILE.length) : reference;
-}
-
-/** `x.py` for `file://x.py:fn`. */
-export function withoutFunction(reference: string): string {
-  return withoutScheme(reference).replace(/(\.\w+):[\p{ID_Continue}$.]+$/u, '$1');
-}
-
-export function isYamlOrJson(path: string): boolean {
-  return /\.(ya?ml|json)$/i.test(path);
-}
 
 /** The absolute path that a reference names: in the first folder that has it, or else in the first. */
 export function pathOf(reference: string, ...folders: string[]): string {

@@ -2,7 +2,7 @@ import type { JsonObject } from '../../schemas/json.ts';
 import type { MonitorSettings } from '../../schemas/pipeline.ts';
 import type { Case, Plan } from '../../schemas/plan.ts';
 import { shownPath } from '../datasets/text.ts';
-import { isFileReference } from '../graders/values.ts';
+import { isFileReference } from '../file-reference.ts';
 import type { HookPool } from '../hooks/pool.ts';
 import { isHookFile } from '../hooks/reference.ts';
 import { asList, asText, isObject } from '../json.ts';

@@ -1,7 +1,7 @@
 import { parse } from 'node:path';
 import { type Pipeline, pipelineSchema } from '../../schemas/pipeline.ts';
 import { type Script, scriptSchema } from '../../schemas/simulation.ts';
-import { isFileReference } from '../graders/values.ts';
+import { isFileReference } from '../file-reference.ts';
 import { asList, asText } from '../json.ts';
 import { checkShapes } from './case-graders.ts';
 import type { Draft, DraftCase, DraftModel, DraftPrompt, Loading } from './draft.ts';

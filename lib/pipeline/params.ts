@@ -3,10 +3,10 @@ import { jsonObjectSchema, type Settings } from '../../schemas/pipeline.ts';
 import { SAMPLING_PARAMETERS } from '../claude/request-rules.ts';
 import { readText } from '../datasets/text.ts';
 import { InputError } from '../errors.ts';
-import { isFileReference } from '../graders/values.ts';
+import { isFileReference, isYamlOrJson } from '../file-reference.ts';
 import { asList, isObject } from '../json.ts';
 import type { Loading } from './draft.ts';
-import { dereference, isYamlOrJson, pathOf, readDocument } from './files.ts';
+import { dereference, pathOf, readDocument } from './files.ts';
 import { validate } from './validate.ts';
 
 /** Settings as the API spells them, with their files read. */

@@ -1,11 +1,11 @@
 import { resolve } from 'node:path';
 import { stringify } from 'yaml';
 import { readText } from '../datasets/text.ts';
-import { isFileReference } from '../graders/values.ts';
+import { FILE, isFileReference, isYamlOrJson, withoutFunction, withoutScheme } from '../file-reference.ts';
 import { isHookFile } from '../hooks/reference.ts';
 import { isObject, parseJson } from '../json.ts';
 import type { DraftPrompt, Loading } from './draft.ts';
-import { FILE, isYamlOrJson, loadHook, pathOf, withoutFunction, withoutScheme } from './files.ts';
+import { loadHook, pathOf } from './files.ts';
 
 export type PromptSource = Pick<DraftPrompt, 'source' | 'form' | 'hook'>;
 

@@ -2,6 +2,7 @@ import { dirname } from 'node:path';
 import type { Json, JsonObject } from '../../schemas/json.ts';
 import { readDataset } from '../datasets/read.ts';
 import { InputError } from '../errors.ts';
+import { FILE, withoutScheme } from '../file-reference.ts';
 import { typeNamed, UNSUPPORTED } from '../graders/catalog.ts';
 import { parseCell } from '../graders/cell.ts';
 import { isHookFile } from '../hooks/reference.ts';
@@ -9,7 +10,7 @@ import { asList, asText, isObject } from '../json.ts';
 import { nearest, quote } from '../text.ts';
 import { callHook } from './call-hook.ts';
 import type { DraftCase, DraftGrader, Loading } from './draft.ts';
-import { FILE, loadHook, pathOf, withoutScheme } from './files.ts';
+import { loadHook, pathOf } from './files.ts';
 import { at, type Written } from './place.ts';
 
 /** One entry of a dataset, before anything is made of its fields. */

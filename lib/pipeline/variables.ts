@@ -4,14 +4,15 @@ import type { Attachment } from '../../schemas/messages.ts';
 import type { Case } from '../../schemas/plan.ts';
 import { readBytes, readText, shownPath } from '../datasets/text.ts';
 import { InputError } from '../errors.ts';
-import { answerIn, isFileReference } from '../graders/values.ts';
+import { FILE, isFileReference, withoutFunction, withoutScheme } from '../file-reference.ts';
+import { answerIn } from '../graders/values.ts';
 import { isHookFile } from '../hooks/reference.ts';
 import { asText, isObject } from '../json.ts';
 import { fillReferences } from '../prompts/references.ts';
 import { stringsIn } from '../prompts/strings.ts';
 import { callHook } from './call-hook.ts';
 import type { DraftCase, Loading } from './draft.ts';
-import { FILE, loadHook, pathOf, readDocument, withoutFunction, withoutScheme } from './files.ts';
+import { loadHook, pathOf, readDocument } from './files.ts';
 import { at } from './place.ts';
 
 const IMAGE_TYPES = {

@@ -1,9 +1,8 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, parse, relative, resolve, sep } from 'node:path';
 import { InputError } from '../errors.ts';
-import { isFileReference } from '../graders/values.ts';
+import { isFileReference, withoutFunction } from '../file-reference.ts';
 import { asList, isObject } from '../json.ts';
-import { withoutFunction } from '../pipeline/files.ts';
 import { stringsIn } from '../prompts/strings.ts';
 import type { WorkflowSetting } from './workflows.ts';
 

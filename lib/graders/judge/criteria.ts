@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import type { Grade } from '../../../schemas/grade.ts';
+import { isFileReference } from '../../file-reference.ts';
 import { asText } from '../../json.ts';
 import { quote, suggest } from '../../text.ts';
 import { defineGrader, passIf, reaches, rounded, type Scale } from '../define.ts';
 import { at, GraderError, type Path } from '../grader-error.ts';
 import type { GraderSetting } from '../types.ts';
-import { isFileReference } from '../values.ts';
 import { judgeKeys, prepareJudge } from './model.ts';
 import { conversationFor, tagged } from './prompt.ts';
 import { consult, markOn, objectOf } from './verdict.ts';

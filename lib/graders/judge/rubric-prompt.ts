@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { InputError } from '../../errors.ts';
+import { isFileReference, withoutScheme } from '../../file-reference.ts';
 import { isHookFile } from '../../hooks/reference.ts';
 import { parseJson } from '../../json.ts';
 import type { GraderSetting, Subject } from '../types.ts';
-import { isFileReference, parseData } from '../values.ts';
+import { parseData } from '../values.ts';
 import { type Conversation, GROUND_RULES, inputBlocks, taggedOutput } from './prompt.ts';
 
 const messagesSchema = z.array(z.strictObject({ role: z.enum(['system', 'user', 'assistant']), content: z.string() }));
@@ -47,7 +48,7 @@ async function messagesOf(written: z.output<typeof rubricPromptSchema>, setting:
     throw new InputError('rubricPrompt cannot be code. Put the prompt in a text, JSON or YAML file.');
   }
   const text = isFile ? await setting.readFile(written) : written;
-  const data = isFile && /\.ya?ml$/.test(written) ? parseData(text, written.replace('file://', '')) : parseJson(text);
+  const data = isFile && /\.ya?ml$/.test(written) ? parseData(text, withoutScheme(written)) : parseJson(text);
   if (!Array.isArray(data)) return [{ role: 'user', content: text }];
   const { data: messages } = messagesSchema.min(1).safeParse(data);
   if (!messages) throw new InputError('rubricPrompt must be text, or a list of {role, content}.');

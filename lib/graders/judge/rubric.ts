@@ -1,8 +1,9 @@
 import { z } from 'zod';
+import { isFileReference } from '../../file-reference.ts';
 import { asText } from '../../json.ts';
 import { defineGrader, type GraderType, passIf, reaches } from '../define.ts';
 import { at, GraderError } from '../grader-error.ts';
-import { isFileReference, readValue } from '../values.ts';
+import { readValue } from '../values.ts';
 import { judgeKeys, prepareJudge } from './model.ts';
 import { conversationFor, tagged } from './prompt.ts';
 import { conversationFrom, prepareRubricPrompt, rubricPromptSchema } from './rubric-prompt.ts';

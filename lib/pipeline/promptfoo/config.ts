@@ -1,10 +1,11 @@
 import { basename, parse, resolve } from 'node:path';
 import { z } from 'zod';
 import { priceSchema } from '../../../schemas/price.ts';
+import { withoutScheme } from '../../file-reference.ts';
 import { isObject } from '../../json.ts';
 import { formatOfFile } from '../../reports/report.ts';
 import type { Draft, Loading } from '../draft.ts';
-import { dereference, withoutScheme } from '../files.ts';
+import { dereference } from '../files.ts';
 import { readScript } from '../native.ts';
 import { at, below, type Written } from '../place.ts';
 import { envFiller, withEnv } from './env.ts';

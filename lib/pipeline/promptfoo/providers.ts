@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import { jsonObjectSchema } from '../../../schemas/pipeline.ts';
 import type { Prices } from '../../../schemas/price.ts';
-import { isFileReference } from '../../graders/values.ts';
+import { FILE, isFileReference, isYamlOrJson } from '../../file-reference.ts';
 import { isHookFile } from '../../hooks/reference.ts';
 import { isObject } from '../../json.ts';
 import type { DraftModel, Loading } from '../draft.ts';
-import { FILE, isYamlOrJson, pathOf, readDocument } from '../files.ts';
+import { pathOf, readDocument } from '../files.ts';
 import { claudeIdFor, defaultLabel, pickModels } from '../models.ts';
 import { at, below, errorAt, itemsOf, type Written } from '../place.ts';
 import { readClaudeConfig } from './claude-config.ts';

@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import type { Json, JsonObject } from '../../../schemas/json.ts';
 import { jsonObjectSchema } from '../../../schemas/pipeline.ts';
-import { isFileReference } from '../../graders/values.ts';
+import { FILE, isFileReference } from '../../file-reference.ts';
 import { isObject } from '../../json.ts';
 import { nearest } from '../../text.ts';
 import type { DraftCase, DraftGrader, Loading } from '../draft.ts';
-import { expandGlob, FILE, pathOf, readDocument } from '../files.ts';
+import { expandGlob, pathOf, readDocument } from '../files.ts';
 import { defined } from '../params.ts';
 import { at, below, itemsOf, type Written } from '../place.ts';
 import type { DatasetRecord } from '../records.ts';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Json, JsonObject } from '../../../schemas/json.ts';
 import { InputError } from '../../errors.ts';
-import { isFileReference } from '../../graders/values.ts';
+import { isFileReference } from '../../file-reference.ts';
 import { asText, isObject } from '../../json.ts';
 import type { DraftCase, Loading } from '../draft.ts';
 import { dereference, expandGlob } from '../files.ts';
