@@ -27,3 +27,11 @@ export function asList<T>(value: T | T[] | undefined | null): T[] {
   if (value === undefined || value === null) return [];
   return Array.isArray(value) ? value : [value];
 }
+
+/** The part of a value that a path of keys and list positions leads to. */
+export function partAt(value: Json | undefined, path: string[]): Json | undefined {
+  return path.reduce((parent, key) => {
+    if (Array.isArray(parent)) return parent[Number(key)];
+    return isObject(parent) && Object.hasOwn(parent, key) ? parent[key] : undefined;
+  }, value);
+}

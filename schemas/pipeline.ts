@@ -23,6 +23,8 @@ export const messagesSchema = z
   )
   .min(1);
 
+export const effortSchema = z.enum(['low', 'medium', 'high', 'xhigh', 'max']);
+
 const thinkingSchema = z.union([
   z.enum(['adaptive', 'disabled', 'between_tools']),
   z.looseObject({ type: z.string(), budget_tokens: positiveInteger.optional() }),
@@ -34,7 +36,7 @@ const dropped = z.number().optional().describe('Dropped with a warning, since th
 export const settingsSchema = z.strictObject({
   system: z.string().optional().describe('The system prompt: text or file://x.txt.'),
   max_tokens: positiveInteger.optional().describe('The longest reply, thinking included.'),
-  effort: z.enum(['low', 'medium', 'high', 'xhigh', 'max']).optional(),
+  effort: effortSchema.optional(),
   thinking: thinkingSchema.optional(),
   tools: z
     .union([fileReference, z.array(z.union([fileReference, jsonObjectSchema]))])

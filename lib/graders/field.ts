@@ -1,5 +1,5 @@
 import type { Json } from '../../schemas/json.ts';
-import { asText, isObject, parseJson } from '../json.ts';
+import { asText, isObject, parseJson, partAt } from '../json.ts';
 import { quote } from '../text.ts';
 import type { Transformed } from './transform.ts';
 
@@ -10,13 +10,8 @@ export function pickField(field: string, output: Json): Transformed {
     return { status: 'fail', reason: `The output is not JSON, so it has no ${quote(field)}: ${quote(asText(output))}` };
   }
   const path = isObject(data) && Object.hasOwn(data, field) ? [field] : field.split(/[.[\]]+/).filter(Boolean);
-  const value = path.reduce(child, data);
+  const value = partAt(data, path);
   return value === undefined
     ? { status: 'fail', reason: `The output has no field ${quote(field)}` }
     : { output: value };
-}
-
-function child(parent: Json | undefined, key: string): Json | undefined {
-  if (Array.isArray(parent)) return parent[Number(key)];
-  return isObject(parent) && Object.hasOwn(parent, key) ? parent[key] : undefined;
 }

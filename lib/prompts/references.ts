@@ -1,6 +1,6 @@
 import type { Json, JsonObject } from '../../schemas/json.ts';
 import { InputError } from '../errors.ts';
-import { asText, isObject } from '../json.ts';
+import { asText, partAt } from '../json.ts';
 import { quote } from '../text.ts';
 import { render, variablesOf } from './template.ts';
 
@@ -28,7 +28,7 @@ export function fillReferences(vars: JsonObject, fillable: ReadonlySet<string>):
     const text = value.replace(SIMPLE_TAG, (tag, inside: string) => {
       const [other = '', ...fields] = Object.hasOwn(vars, inside.trim()) ? [inside.trim()] : inside.trim().split('.');
       if (!Object.hasOwn(vars, other) || other === name || chain.includes(other)) return tag;
-      const found = fields.reduce(fieldOf, filledValue(other, [...chain, name]));
+      const found = partAt(filledValue(other, [...chain, name]), fields);
       const replacement = found === undefined ? tag : asText(found);
       length += replacement.length;
       if (length <= MOST_FILLED_CHARACTERS) return replacement;
@@ -39,9 +39,4 @@ export function fillReferences(vars: JsonObject, fillable: ReadonlySet<string>):
   };
 
   return Object.fromEntries(Object.keys(vars).map((name) => [name, filledValue(name, []) ?? null]));
-}
-
-function fieldOf(value: Json | undefined, field: string): Json | undefined {
-  if (Array.isArray(value)) return value[Number(field)];
-  return isObject(value) && Object.hasOwn(value, field) ? value[field] : undefined;
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { MessageRequest } from '../../../schemas/messages.ts';
+import { effortSchema } from '../../../schemas/pipeline.ts';
 import { BEDROCK_PREFIX, baseModelId, factsOf, isOnBedrock } from '../../claude/models.ts';
 import { claudeIdOf } from '../../claude/provider-id.ts';
 import { problemWith } from '../../claude/request-rules.ts';
@@ -13,8 +14,6 @@ const DEFAULT_JUDGES = ['claude-opus-5-6', 'claude-opus-5-5', 'claude-fable-5-2'
 
 /** Thinking counts against it. */
 const DEFAULT_MAX_TOKENS = 8192;
-
-const effortSchema = z.enum(['low', 'medium', 'high', 'xhigh', 'max']);
 
 const providerSchema = z.strictObject({
   id: z.string(),
