@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { quote, suggest } from '../text.ts';
 import { defineGrader, passIf, rounded } from './define.ts';
 import { GraderError } from './grader-error.ts';
-import { readText } from './values.ts';
+import { readTextValue } from './values.ts';
 
 /** The API's own stop reasons, and promptfoo's names for them. */
 const STOP_REASONS = new Map<string, string[]>([
@@ -21,7 +21,7 @@ export const finishReason = defineGrader({
   description: 'The reply stopped for this reason, such as end_turn or tool_use.',
   keys: { value: z.string() },
   async prepare({ value }, setting) {
-    const name = (await readText(value, setting)).toLowerCase();
+    const name = (await readTextValue(value, setting)).toLowerCase();
     const reasons = STOP_REASONS.get(name);
     if (reasons) return { reasons };
     throw new GraderError(`${quote(name)} is not a stop reason. ${suggest(name, [...STOP_REASONS.keys()])}`, ['value']);

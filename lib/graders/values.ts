@@ -64,7 +64,7 @@ export async function readData(written: Json | undefined, setting: GraderSetting
 }
 
 /** Never empty, since every output contains the empty text. */
-export async function readText(written: Json, setting: GraderSetting): Promise<string> {
+export async function readTextValue(written: Json, setting: GraderSetting): Promise<string> {
   const text = asText(await readValue(written, setting)).normalize();
   if (text === '') throw new GraderError('The value is empty, so this grader checks nothing.', ['value']);
   return text;

@@ -60,6 +60,15 @@ export interface DraftModel {
   prompts?: string[];
 }
 
+/** One entry of a dataset, before anything is made of its fields. */
+export interface CaseRecord {
+  fields: JsonObject;
+  origin: string;
+  /** That of the file that holds it. */
+  folder: string;
+  isTabular: boolean;
+}
+
 export interface DraftCase {
   origin: string;
   /** Where its `file://` references may lead, first choice first. */

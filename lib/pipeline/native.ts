@@ -4,14 +4,15 @@ import { type Script, scriptSchema } from '../../schemas/simulation.ts';
 import { isFileReference } from '../file-reference.ts';
 import { asList, asText } from '../json.ts';
 import { checkShapes } from './case-graders.ts';
-import type { Draft, DraftCase, DraftModel, DraftPrompt, Loading } from './draft.ts';
+import type { CaseRecord, Draft, DraftCase, DraftModel, DraftPrompt, Loading } from './draft.ts';
 import { dereference } from './files.ts';
+import { flatCase } from './flat-case.ts';
 import { pickModels } from './models.ts';
 import { textOf } from './params.ts';
 import { at, below, errorAt, itemsOf, type Place, type Written } from './place.ts';
 import { readPromptSource } from './prompt-sources.ts';
 import { isTest, testCase } from './promptfoo/test-case.ts';
-import { type DatasetRecord, flatCase, readRecords } from './records.ts';
+import { readRecords } from './records.ts';
 import { validate } from './validate.ts';
 
 type Generate = NonNullable<Pipeline['generate']>;
@@ -126,7 +127,7 @@ function readModels(
 
 async function* readCases(written: Written<Pipeline>, columns: string[], loading: Loading): AsyncGenerator<DraftCase> {
   const { dataset, generate } = written.value;
-  const read = (record: DatasetRecord): Promise<DraftCase> =>
+  const read = (record: CaseRecord): Promise<DraftCase> =>
     at(
       () => record.origin,
       async () => {

@@ -1,7 +1,7 @@
 import { quote } from '../../text.ts';
 import { defineGrader, type GraderType, type Mark, passIf } from '../define.ts';
 import { GraderError } from '../grader-error.ts';
-import { formOf, list, normalizeUnicode, quoteAll, readText, readValue, scalar, toList } from '../values.ts';
+import { formOf, list, normalizeUnicode, quoteAll, readTextValue, readValue, scalar, toList } from '../values.ts';
 
 type Needs = 'all' | 'any';
 
@@ -20,7 +20,7 @@ function containsOne(ignoresCase: boolean): GraderType {
     description: `The output contains this text${ignoresCase ? ', in any case' : ''}.`,
     keys: { value: scalar, normalizeUnicode },
     prepare: async ({ value, normalizeUnicode }, setting) => ({
-      value: await readText(value, setting),
+      value: await readTextValue(value, setting),
       form: formOf(normalizeUnicode),
     }),
     expected: ({ value }) => value,
@@ -53,7 +53,7 @@ export const startsWith = defineGrader({
   type: 'starts-with',
   description: 'The output starts with this text.',
   keys: { value: scalar },
-  prepare: async ({ value }, setting) => ({ value: await readText(value, setting) }),
+  prepare: async ({ value }, setting) => ({ value: await readTextValue(value, setting) }),
   expected: ({ value }) => value,
   grade: ({ value }, { text }) =>
     text.startsWith(value)

@@ -3,7 +3,7 @@ import { messageOf } from '../../errors.ts';
 import { quote } from '../../text.ts';
 import { defineGrader, passIf } from '../define.ts';
 import { GraderError } from '../grader-error.ts';
-import { readText, scalar } from '../values.ts';
+import { readTextValue, scalar } from '../values.ts';
 
 /**
  * What JavaScript would take for a plain character: Python's anchors, and the backspace that double quotes in YAML or
@@ -30,7 +30,7 @@ export const regex = defineGrader({
       .default(''),
   },
   async prepare({ value, flags: given }, setting) {
-    const pattern = (await readText(value, setting)).replace(/\\.|[\b]/gs, (piece) => MEANT.get(piece) ?? piece);
+    const pattern = (await readTextValue(value, setting)).replace(/\\.|[\b]/gs, (piece) => MEANT.get(piece) ?? piece);
     const flags = NEEDS_UNICODE.test(pattern) && !/[uv]/.test(given) ? `${given}u` : given;
     try {
       new RegExp(pattern, flags);

@@ -2,13 +2,13 @@ import { distance } from 'fastest-levenshtein';
 import { z } from 'zod';
 import { count, quote } from '../../text.ts';
 import { defineGrader, passIf, reaches, rounded } from '../define.ts';
-import { readText, scalar } from '../values.ts';
+import { readTextValue, scalar } from '../values.ts';
 
 export const levenshtein = defineGrader({
   type: 'levenshtein',
   description: 'The output is at most `threshold` edits from this text.',
   keys: { value: scalar, threshold: z.number().nonnegative().default(5) },
-  prepare: async ({ value, threshold }, setting) => ({ value: await readText(value, setting), threshold }),
+  prepare: async ({ value, threshold }, setting) => ({ value: await readTextValue(value, setting), threshold }),
   expected: ({ value }) => value,
   grade({ value, threshold }, { text }) {
     const edits = distance(text, value);
@@ -20,7 +20,7 @@ export const rougeN = defineGrader({
   type: 'rouge-n',
   description: "The output shares enough of this text's words: ROUGE-1 F1, in any case.",
   keys: { value: scalar, threshold: z.number().min(0).max(1).default(0.75) },
-  prepare: async ({ value, threshold }, setting) => ({ value: await readText(value, setting), threshold }),
+  prepare: async ({ value, threshold }, setting) => ({ value: await readTextValue(value, setting), threshold }),
   expected: ({ value }) => value,
   scale: () => [0, 1],
   grade({ value, threshold }, { text }) {

@@ -4,7 +4,7 @@ import { appendRecords } from '../../datasets/append.ts';
 import { InputError } from '../../errors.ts';
 import { asText, parseJson } from '../../json.ts';
 import type { DraftCase } from '../../pipeline/draft.ts';
-import { flatCase } from '../../pipeline/records.ts';
+import { flatCase } from '../../pipeline/flat-case.ts';
 import type { Store } from '../../store/store.ts';
 import { readVerdicts, type SampleVerdict } from '../verdicts.ts';
 import type { Destination, Survey } from './destination.ts';

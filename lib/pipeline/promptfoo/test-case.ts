@@ -4,11 +4,10 @@ import { jsonObjectSchema } from '../../../schemas/pipeline.ts';
 import { FILE, isFileReference } from '../../file-reference.ts';
 import { isObject } from '../../json.ts';
 import { nearest } from '../../text.ts';
-import type { DraftCase, DraftGrader, Loading } from '../draft.ts';
+import type { CaseRecord, DraftCase, DraftGrader, Loading } from '../draft.ts';
 import { expandGlob, pathOf, readDocument } from '../files.ts';
 import { defined } from '../params.ts';
 import { at, below, itemsOf, type Written } from '../place.ts';
-import type { DatasetRecord } from '../records.ts';
 import { validate } from '../validate.ts';
 import { namesSchema, type OtherKeys, readPart } from './keys.ts';
 
@@ -57,7 +56,7 @@ export interface Test extends DraftCase {
 }
 
 /** Whether a record is a promptfoo test. Were one taken for plain variables, its assertions would go unchecked. */
-export function isTest({ fields, isTabular }: DatasetRecord, telltaleKeys: string[] = []): boolean {
+export function isTest({ fields, isTabular }: CaseRecord, telltaleKeys: string[] = []): boolean {
   // A promoted record is data, whatever keys production gave it.
   if (isTabular || fields.__origin) return false;
   if (telltaleKeys.some((key) => key in fields)) return true;

@@ -3,10 +3,11 @@ import type { Json, JsonObject } from '../../../schemas/json.ts';
 import { InputError } from '../../errors.ts';
 import { isFileReference } from '../../file-reference.ts';
 import { asText, isObject } from '../../json.ts';
-import type { DraftCase, Loading } from '../draft.ts';
+import type { CaseRecord, DraftCase, Loading } from '../draft.ts';
 import { dereference, expandGlob } from '../files.ts';
+import { flatCase } from '../flat-case.ts';
 import { at, below, errorAt, itemsOf, type Written } from '../place.ts';
-import { type DatasetRecord, flatCase, readRecords } from '../records.ts';
+import { readRecords } from '../records.ts';
 import { validate } from '../validate.ts';
 import { type EnvFiller, withEnv } from './env.ts';
 import { readPart } from './keys.ts';
@@ -81,7 +82,7 @@ async function* readTests({ value, place }: Written, reading: TestReading): Asyn
   }
 }
 
-function fromRecord(record: DatasetRecord, reading: TestReading): Test | Promise<Test> {
+function fromRecord(record: CaseRecord, reading: TestReading): Test | Promise<Test> {
   const { fields, origin, folder } = record;
   if (isTest(record, ['vars', 'assert', 'providerOutput'])) {
     return readTest({ value: fields, place: () => origin }, reading, folder);
