@@ -11,16 +11,16 @@ export function usd(amount: number | null): string {
 
 /** Rounded down, so that a rate just under a bar, or under 100%, never reads as reaching it. */
 export function percent(rate: number | null): string {
-  return rate === null ? UNKNOWN : `${Math.floor(rate * 1000 + 1e-6) / 10}%`;
+  return rate === null ? UNKNOWN : `${points(rate)}%`;
 }
 
 export function percentRange(low: number | null, high: number | null): string {
   return low === null || high === null ? UNKNOWN : `${Math.floor(low * 100)}–${Math.ceil(high * 100)}%`;
 }
 
-/** A difference of rates, in percentage points. No bar rests on it, so unlike `percent` it goes to the nearest. */
-export function points(difference: number): string {
-  return String(Number((difference * 100).toFixed(1)));
+/** A rate or a difference of rates in percentage points, rounded toward zero. */
+export function points(share: number): string {
+  return String((Math.sign(share) * Math.floor(Math.abs(share) * 1000 + 1e-6)) / 10);
 }
 
 export function pValue(p: number): string {
@@ -28,7 +28,7 @@ export function pValue(p: number): string {
 }
 
 export function score(value: number | null): string {
-  return value === null ? UNKNOWN : value.toFixed(2);
+  return value === null ? UNKNOWN : value.toFixed(2).replace(/^-(?=0\.00)/, '');
 }
 
 export function duration(ms: number | null): string {
