@@ -14,9 +14,10 @@ export function decide(run: Run, plan: Pick<Plan, 'gate'>, { candidates: measure
   const isUnfinished = candidates.some(({ pending }) => pending > 0);
   const winner = isUnfinished ? undefined : winnerOf(candidates);
 
-  const isContested = plan.gate.needs === 'some' && candidates.some((rival) => winner && couldOvertake(rival, winner));
-  const errorsMatter =
-    gate === 'none' ? candidates.some(({ errors }) => errors > 0) : gate === 'undecided' || isContested;
+  const hasErrors = candidates.some(({ errors }) => errors > 0);
+  const isContested =
+    hasErrors && plan.gate.needs === 'some' && candidates.some((rival) => winner && couldOvertake(rival, winner));
+  const errorsMatter = gate === 'none' ? hasErrors : gate === 'undecided' || isContested;
   const status = isUnfinished || errorsMatter ? 'incomplete' : 'complete';
   const confirmed = bar !== null && winner?.ci_low != null && winner.ci_low >= bar;
 

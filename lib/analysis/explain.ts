@@ -38,6 +38,7 @@ export function explainDecision(findings: Findings): string {
   }
   const isRaced = candidates.some(({ standing }) => standing === 'stopped');
   if (gate === 'missed') return `No candidate meets ${theBar}.${isRaced ? '' : bestIs}`;
+  if (sum('passed') === 0 && !winner) return `Several candidates meet ${theBar}, but none has a pass to rank it by.`;
   if (!winner) return `Several candidates meet ${theBar}, but none has a known cost to rank it by. Add \`prices\`.`;
 
   const cost = winner.cost_per_success_usd === null ? '' : ` at ${usd(winner.cost_per_success_usd)} a success`;
@@ -66,11 +67,13 @@ export function explainCandidate(candidate: Ranked, winner: Ranked | undefined, 
   }
   if (candidate === winner)
     return costUsd === null ? 'The only one at the bar.' : 'The cheapest per success at the bar.';
-  if (costUsd === null || !winner) return 'Meets the bar, but has no known cost to rank it by.';
+  if (costUsd === null || !winner)
+    return `Meets the bar, but has no ${candidate.passed === 0 ? 'pass' : 'known cost'} to rank it by.`;
 
   const ratio = costUsd / Number(winner.cost_per_success_usd);
   if (!(ratio > 1)) return 'Meets the bar at the same cost, and passes no more often.';
   if (!Number.isFinite(ratio)) return 'Meets the bar, but the winner is free.';
-  const more = ratio < 2 ? `${percent(ratio - 1)} more` : `${ratio.toFixed(1)} times as much`;
+  const more =
+    ratio < 1.001 ? 'slightly more' : ratio < 2 ? `${percent(ratio - 1)} more` : `${ratio.toFixed(1)} times as much`;
   return `Meets the bar, but costs ${more} a success.`;
 }

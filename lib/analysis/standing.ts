@@ -1,5 +1,6 @@
 import type { Gate } from '../../schemas/plan.ts';
 import type { MeasuredCandidate, Standing, Summary } from '../../schemas/summary.ts';
+import { sumBy } from '../sum.ts';
 
 export type Ranked = MeasuredCandidate & { standing: Standing };
 
@@ -9,7 +10,13 @@ export function reachesBar(passed: number, total: number, bar: number): boolean 
 }
 
 export function standingOf(
-  { passed, failed, errors, pending, skipped }: MeasuredCandidate,
+  {
+    passed,
+    failed,
+    errors,
+    pending,
+    skipped,
+  }: Pick<MeasuredCandidate, 'passed' | 'failed' | 'errors' | 'pending' | 'skipped'>,
   bar: number | null,
 ): Standing {
   const total = passed + failed + errors + pending;
@@ -38,10 +45,28 @@ export function winnerOf(candidates: Ranked[]): Ranked | undefined {
   )[0];
 }
 
-/** Whether a rival could yet be cheaper than the winner, if its errors all turned into passes. */
+/** Whether a rival would win if its errors all turned into passes, and the winner's into failures. */
 export function couldOvertake(rival: Ranked, winner: Ranked): boolean {
-  const { passed, errors, standing, cost_usd: costUsd } = rival;
-  if (rival === winner || errors === 0 || (standing !== 'open' && standing !== 'meets') || costUsd === null)
-    return false;
-  return costUsd / (passed + errors) < (winner.cost_per_success_usd ?? Number.POSITIVE_INFINITY);
+  if (rival === winner || (rival.standing !== 'open' && rival.standing !== 'meets')) return false;
+  const { passed, failed, errors, graders } = winner;
+  // An error that is no grader's is a call that failed, and that has still to be paid for.
+  const unpaid = Math.max(0, errors - sumBy(graders, (grader) => (grader.parent === null ? grader.errors : 0)));
+  const results = passed + failed + errors;
+  const atWorst = supposing(winner, passed, results / (results - unpaid));
+  return winnerOf([atWorst, supposing(rival, rival.passed + rival.errors, 1)]) !== atWorst;
+}
+
+/** A candidate at the bar with no errors left, so many passes, and its cost multiplied by `growth`. */
+function supposing(candidate: Ranked, passes: number, growth: number): Ranked {
+  const { passed, failed, errors, ungraded, cost_usd: costUsd, cost_per_success_usd: perSuccessUsd } = candidate;
+  // `cost_usd` counts ungraded results too. With no pass to tell their share by, the rest are taken as free.
+  const gradedUsd = costUsd !== null && ungraded > 0 ? (perSuccessUsd ?? 0) * passed : costUsd;
+  return {
+    ...candidate,
+    standing: 'meets',
+    pass_rate: passes / (passed + failed + errors),
+    // Fewer digits than the figures that it comes from, so that a tie stays one.
+    cost_per_success_usd:
+      gradedUsd === null || passes === 0 ? null : Number(((gradedUsd * growth) / passes).toPrecision(9)),
+  };
 }
