@@ -32,6 +32,7 @@ export interface Technique {
 /** What a candidate would reach if a group were mended, at the same cost a call and with nothing else broken. */
 export interface Worth {
   pass_rate: number;
+  /** Null with no bar, or where errors or results still to come would decide it. */
   meets_bar: boolean | null;
   cost_per_success_usd: number | null;
   /** The share of the winner's cost per success that it would save. Null with no winner, or for the winner itself. */

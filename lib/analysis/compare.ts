@@ -1,6 +1,6 @@
 import { createTwoFilesPatch, OMIT_HEADERS } from 'diff';
-import type { ComparedSide, Comparison, Comparisons } from '../../schemas/comparison.ts';
-import type { Candidate, Plan } from '../../schemas/plan.ts';
+import type { ComparedSide, Comparisons } from '../../schemas/comparison.ts';
+import type { Candidate } from '../../schemas/plan.ts';
 import type { Run } from '../../schemas/run.ts';
 import { InputError } from '../errors.ts';
 import { holm, mcnemar, pairedTest } from '../statistics/paired.ts';
@@ -9,9 +9,10 @@ import type { Store } from '../store/store.ts';
 import { withViews } from '../store/views.ts';
 import { sumBy } from '../sum.ts';
 import { isAmong } from './candidate-names.ts';
-import { concluded } from './conclusion.ts';
+import { concluded, type Measured } from './conclusion.ts';
 import { tidy } from './figures.ts';
-import { type Pairing, pairCases } from './pairing.ts';
+import { type Pairing, pairCases, type RunCandidate } from './pairing.ts';
+import { loadSummary } from './summary.ts';
 
 export interface Side {
   run: Run;
@@ -21,8 +22,10 @@ export interface Side {
 
 interface Contestant {
   run: Run;
-  plan: Plan;
   candidate: Candidate;
+  template: string;
+  isStopped: boolean;
+  isUnfinished: boolean;
 }
 
 type Pair = Record<'a' | 'b', Contestant>;
@@ -40,7 +43,11 @@ export async function compare(
   }
   const [before, after] = await Promise.all([contestantsOf(store, a), contestantsOf(store, b)]);
   const pairs = pairUp(before, after);
-  const named = ({ run, candidate }: Contestant): Candidate & { run_id: string } => ({ ...candidate, run_id: run.id });
+  const named = ({ run, candidate, isUnfinished }: Contestant): RunCandidate => ({
+    ...candidate,
+    run_id: run.id,
+    is_unfinished: isUnfinished,
+  });
   const runs = a.run.id === b.run.id ? [a.run] : [a.run, b.run];
   const pairings = await withViews(store, pairs.length > 0 ? runs : [], ['results', 'grades', 'cases'], (database) =>
     pairCases(
@@ -60,9 +67,16 @@ export async function compare(
 }
 
 async function contestantsOf(store: Store, { run, candidate }: Side): Promise<Contestant[]> {
-  const plan = await readPlan(store, run.id);
-  const chosen = plan.candidates.filter((one) => isAmong(one, candidate));
-  return chosen.map(({ prompt, model }) => ({ run, plan, candidate: { prompt, model } }));
+  const [{ prompts }, { candidates }] = await Promise.all([readPlan(store, run.id), loadSummary(store, run)]);
+  return candidates
+    .filter((one) => isAmong(one, candidate))
+    .map(({ prompt, model, standing, pending }) => ({
+      run,
+      candidate: { prompt, model },
+      template: prompts.find(({ name }) => name === prompt)?.source ?? '',
+      isStopped: standing === 'stopped',
+      isUnfinished: pending > 0,
+    }));
 }
 
 /** Matches by name. Where each side has only one prompt, or only one model, those match whatever they are called. */
@@ -75,16 +89,15 @@ function pairUp(before: Contestant[], after: Contestant[]): Pair[] {
   );
 }
 
-type Measured = Omit<Comparison, 'verdict' | 'regressed' | 'conclusion'>;
-
-function measure(pair: Pair, { counts, costPerSuccessUsd, stopped, graders, ...lists }: Pairing): Measured {
+function measure(pair: Pair, { counts, costPerSuccessUsd, graders, ...lists }: Pairing): Measured {
   const shared = sumBy(counts, ({ cases }) => cases);
-  const isFair = shared > 0 && !stopped.a && !stopped.b;
+  const isStopped = pair.a.isStopped || pair.b.isStopped;
+  const isFair = shared > 0 && !isStopped;
   const sideOf = (at: keyof Pair): ComparedSide => ({
     run_id: pair[at].run.id,
     ...pair[at].candidate,
     tier: pair[at].run.settings.batch ? 'batch' : 'standard',
-    stopped_early: stopped[at],
+    stopped_early: pair[at].isStopped,
     pass_rate: isFair ? tidy(sumBy(counts, (count) => count[at] * count.cases) / shared) : null,
     cost_per_success_usd: isFair ? tidy(costPerSuccessUsd[at]) : null,
   });
@@ -102,14 +115,14 @@ function measure(pair: Pair, { counts, costPerSuccessUsd, stopped, graders, ...l
     p_adjusted: null,
     test: test?.test ?? null,
     cost_change: costChange(a, b),
-    graders: (stopped.a || stopped.b ? [] : graders).map((change) => ({
+    graders: (isStopped ? [] : graders).map((change) => ({
       ...change,
       a: tidy(change.a),
       b: tidy(change.b),
       p_value: Number(tidy(mcnemar(change.broken, change.fixed))),
       p_adjusted: 1,
     })),
-    prompt_diff: diffOf(templateOf(pair.a), templateOf(pair.b)),
+    prompt_diff: diffOf(pair.a.template, pair.b.template),
   };
 }
 
@@ -127,10 +140,6 @@ function adjusted(measured: Measured[]): Measured[] {
 function costChange(a: ComparedSide, b: ComparedSide): number | null {
   if (a.tier !== b.tier || !a.cost_per_success_usd || b.cost_per_success_usd === null) return null;
   return tidy(b.cost_per_success_usd / a.cost_per_success_usd - 1);
-}
-
-function templateOf({ plan, candidate }: Contestant): string {
-  return plan.prompts.find(({ name }) => name === candidate.prompt)?.source ?? '';
 }
 
 function diffOf(a: string, b: string): string | null {

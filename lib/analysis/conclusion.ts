@@ -7,15 +7,14 @@ const SIGNIFICANCE = 0.05;
 /** Fewer changed cases than this cannot reach significance, even if all of them change the same way. */
 const FEWEST_TELLING_FLIPS = 6;
 
-type Findings = Omit<Comparison, 'verdict' | 'regressed' | 'conclusion'>;
+export type Measured = Omit<Comparison, 'verdict' | 'regressed' | 'conclusion'>;
 
 /** Says whether a difference is more than noise. */
-export function concluded(findings: Findings): Comparison {
-  const { p_adjusted: p, difference, a, b } = findings;
+export function concluded(findings: Measured): Comparison {
+  const { p_adjusted: p, difference } = findings;
   const direction = Number(difference) > 0 ? 'better' : 'worse';
   const verdict = p === null ? 'unknown' : p < SIGNIFICANCE ? direction : 'noise';
-  const isFair = !a.stopped_early && !b.stopped_early;
-  const harmed = findings.graders.filter((change) => isFair && hasRegressed(change));
+  const harmed = findings.graders.filter(hasRegressed);
   const others = verdict === 'worse' ? [] : harmed;
   const warnings = others.map(
     ({ grader, p_adjusted }) => `${grader} got worse by more than noise (${pValue(p_adjusted)}).`,
@@ -28,7 +27,7 @@ function hasRegressed({ broken, fixed, p_adjusted: p }: GraderChange): boolean {
   return broken > fixed && p < SIGNIFICANCE;
 }
 
-function explain(findings: Findings, verdict: Comparison['verdict']): string {
+function explain(findings: Measured, verdict: Comparison['verdict']): string {
   const { a, b, shared, fixed, broken, difference, p_value: p, p_adjusted: adjusted } = findings;
   if (a.stopped_early || b.stopped_early)
     return `${a.stopped_early ? 'A' : 'B'} was stopped early, so its cases give no fair estimate of a difference.`;

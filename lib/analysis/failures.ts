@@ -1,6 +1,7 @@
 import type { ErrorGroup, FailingCandidate, Failures, FlakyCase } from '../../schemas/failures.ts';
 import type { Candidate } from '../../schemas/plan.ts';
 import type { Run } from '../../schemas/run.ts';
+import type { Summary } from '../../schemas/summary.ts';
 import type { Database } from '../duckdb.ts';
 import { isSameCandidate } from '../run/results.ts';
 import type { Store } from '../store/store.ts';
@@ -31,8 +32,7 @@ export async function findFailures(store: Store, run: Run, options: FailureOptio
   const focus = cheapestMiss(summary, options.candidate);
   return withViews(store, [run], ['results', 'grades', 'cases'], async (database) => {
     await choose(database, options);
-    const counted = await countOutcomes(database);
-    const candidates = summary.candidates.flatMap((named) => counted.filter((row) => isSameCandidate(row, named)));
+    const candidates = await countOutcomes(database, summary);
     const { groups, total } = await groupFailures(database, options.groups ?? 20, options.examples ?? 3);
     return {
       run_id: run.id,
@@ -71,21 +71,23 @@ async function choose(database: Database, { candidate, caseIds }: FailureOptions
     WHERE (SELECT max(repeat) FROM chosen) > 0 GROUP BY ALL HAVING passed > 0 AND failed > 0`);
 }
 
-async function countOutcomes(database: Database): Promise<FailingCandidate[]> {
-  const rows = await database.rows<FailingCandidate>(`
+async function countOutcomes(database: Database, summary: Summary): Promise<FailingCandidate[]> {
+  const rows = await database.rows<Omit<FailingCandidate, 'skipped' | 'pass_rate'>>(`
     WITH counts AS (
-      SELECT prompt, model, ${OUTCOME_COUNTS}, count(*) FILTER (status = 'skipped') AS skipped,
+      SELECT prompt, model, ${OUTCOME_COUNTS},
         count(*) FILTER (ending = 'cut_off') AS cut_off, count(*) FILTER (ending = 'refused') AS refused,
         CASE WHEN bool_and(cost_usd IS NOT NULL) FILTER (${GRADED})
           THEN sum(cost_usd) FILTER (status <> 'ungraded') END AS cost_usd
       FROM chosen GROUP BY ALL
     )
     SELECT *, (SELECT count(*) FROM flaky WHERE (prompt, model) = (counts.prompt, counts.model)) AS flaky_cases FROM counts`);
-  return rows.map((row) => ({
-    ...row,
-    cost_usd: tidy(row.cost_usd),
-    pass_rate: row.skipped > 0 ? null : outcomesOf(row).pass_rate,
-  }));
+  return summary.candidates.flatMap((whole) => {
+    const row = rows.find((one) => isSameCandidate(one, whole));
+    if (!row) return [];
+    // Skipped results are in the tables only once the run has ended.
+    const { skipped } = whole;
+    return { ...row, skipped, cost_usd: tidy(row.cost_usd), pass_rate: skipped > 0 ? null : outcomesOf(row).pass_rate };
+  });
 }
 
 function groupErrors(database: Database): Promise<ErrorGroup[]> {

@@ -11,7 +11,8 @@ export function totalsSql(source: string, keys: string): string {
   return `
     WITH source AS (${source}),
     by_case AS (
-      SELECT ${keys}, avg((status = 'pass')::INT) AS rate, avg(score) AS score, avg(cost_usd) AS cost
+      SELECT ${keys}, avg(score) AS score,
+        avg((status = 'pass')::INT) FILTER (${GRADED}) AS rate, avg(cost_usd) FILTER (${GRADED}) AS cost
       FROM source WHERE ${GRADED} OR score IS NOT NULL AND status = 'ungraded'
       GROUP BY ${keys}, case_id
     ),

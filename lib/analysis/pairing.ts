@@ -5,7 +5,7 @@ import type { PairCount } from '../statistics/paired.ts';
 import { caseFilter } from './case-filter.ts';
 import { GRADED } from './sql.ts';
 
-export type RunCandidate = Candidate & { run_id: string };
+export type RunCandidate = Candidate & { run_id: string; is_unfinished: boolean };
 
 type GraderCounts = Omit<GraderChange, 'p_value' | 'p_adjusted'>;
 
@@ -15,7 +15,6 @@ type Sided<T> = Record<'a' | 'b', T>;
 export interface Pairing extends Pick<Comparison, 'fixed' | 'broken' | 'new' | 'gone' | 'unresolved'> {
   counts: PairCount[];
   costPerSuccessUsd: Sided<number | null>;
-  stopped: Sided<boolean>;
   graders: GraderCounts[];
 }
 
@@ -34,7 +33,8 @@ export async function pairCases(
   ]);
   await database.rows(
     `CREATE TABLE sides AS SELECT unnest(from_json($sides,
-      '[{"pair": "INT", "side": "VARCHAR", "run_id": "VARCHAR", "prompt": "VARCHAR", "model": "VARCHAR"}]'), recursive := true)`,
+      '[{"pair": "INT", "side": "VARCHAR", "run_id": "VARCHAR", "prompt": "VARCHAR", "model": "VARCHAR", "is_unfinished": "BOOLEAN"}]'),
+      recursive := true)`,
     { sides: JSON.stringify(sides) },
   );
   await tabulateCases(database, caseIds);
@@ -48,7 +48,7 @@ export async function pairCases(
     const own = <Row extends { pair: number }>(rows: Row[]): Omit<Row, 'pair'>[] =>
       rows.filter(({ pair }) => pair === at).map(({ pair, ...rest }) => rest);
     const lists = { fixed: [], broken: [], new: [], gone: [], unresolved: [] };
-    const none = { ...lists, costPerSuccessUsd: { a: null, b: null }, stopped: { a: false, b: false } };
+    const none = { ...lists, costPerSuccessUsd: { a: null, b: null } };
     return { ...(own(totals)[0] ?? none), counts: own(counts), graders: own(graders) };
   });
 }
@@ -58,7 +58,9 @@ async function tabulateCases(database: Database, caseIds: string[] | undefined):
   await database.rows(
     `CREATE TABLE paired AS
     WITH listed AS (
-      SELECT pair, case_id, ${bothSides("min(position) FILTER (side = '@') AS @_position")}
+      SELECT pair, case_id, ${bothSides(`
+        min(position) FILTER (side = '@') AS @_position,
+        bool_or(is_unfinished) FILTER (side = '@') AS @_is_unfinished`)}
       FROM cases JOIN sides USING (run_id) WHERE ${cases.sql} GROUP BY ALL
     ),
     outcomes AS (
@@ -66,7 +68,7 @@ async function tabulateCases(database: Database, caseIds: string[] | undefined):
         avg((status = 'pass')::INT) FILTER (side = '@' AND ${GRADED}) AS @,
         count(*) FILTER (side = '@' AND status = 'pass') AS @_passes,
         sum(coalesce(cost_usd, CASE WHEN ${GRADED} THEN 'NaN'::DOUBLE END)) FILTER (side = '@') AS @_cost,
-        max(CASE status WHEN 'skipped' THEN 2 WHEN 'error' THEN 1 ELSE 0 END) FILTER (side = '@') AS @_gap`)}
+        bool_or(status = 'error') FILTER (side = '@') AS @_has_error`)}
       FROM results JOIN sides USING (run_id, prompt, model) GROUP BY ALL
     )
     FROM listed LEFT JOIN outcomes USING (pair, case_id)`,
@@ -77,15 +79,14 @@ async function tabulateCases(database: Database, caseIds: string[] | undefined):
 function totalsSql(): string {
   const ids = (condition: string): string =>
     `coalesce(list(case_id ORDER BY b_position, a_position) FILTER (${condition}), [])`;
-  const isOpen = (side: string): string =>
-    `${side} IS NULL AND ${side}_gap IS DISTINCT FROM 0 AND ${side}_gap IS DISTINCT FROM 2`;
+  // A finished side has no result for a case only if the case was not meant for it.
+  const isOpen = (side: string): string => `${side} IS NULL AND coalesce(${side}_has_error, ${side}_is_unfinished)`;
   return `
     SELECT pair, ${ids('b > a')} AS fixed, ${ids('b < a')} AS broken,
       ${ids('a_position IS NULL')} AS "new", ${ids('b_position IS NULL')} AS gone,
-      ${ids(`a_position + b_position IS NOT NULL AND coalesce(a_gap, b_gap) IS NOT NULL AND (${isOpen('a')} OR ${isOpen('b')})`)} AS unresolved,
+      ${ids(`a_position + b_position IS NOT NULL AND (${isOpen('a')} OR ${isOpen('b')})`)} AS unresolved,
       {${bothSides(`@: nullif(sum(@_cost) FILTER (a + b IS NOT NULL)
-        / nullif(sum(@_passes) FILTER (a + b IS NOT NULL), 0), 'NaN'::DOUBLE)`)}} AS "costPerSuccessUsd",
-      {${bothSides('@: coalesce(max(@_gap) = 2, false)')}} AS stopped
+        / nullif(sum(@_passes) FILTER (a + b IS NOT NULL), 0), 'NaN'::DOUBLE)`)}} AS "costPerSuccessUsd"
     FROM paired GROUP BY pair`;
 }
 

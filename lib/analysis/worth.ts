@@ -4,7 +4,7 @@ import type { CandidateSummary, Summary } from '../../schemas/summary.ts';
 import { isSameCandidate } from '../run/results.ts';
 import { isAmong } from './candidate-names.ts';
 import { tidy } from './figures.ts';
-import { reachesBar } from './standing.ts';
+import { standingOf } from './standing.ts';
 
 function selectedOf({ candidates, selected }: Summary): CandidateSummary | undefined {
   return candidates.find((candidate) => selected && isSameCandidate(candidate, selected));
@@ -32,13 +32,15 @@ export function worthOfMending(candidate: FailingCandidate, mendable: number, su
   const { passed, failed, errors, skipped, cost_usd: costUsd } = candidate;
   if (skipped > 0) return null;
   const passes = passed + mendable;
-  const bar = summary.min_pass_rate;
+  const pending = summary.candidates.find((whole) => isSameCandidate(whole, candidate))?.pending ?? 0;
+  const mended = { passed: passes, failed: failed - mendable, errors, pending, skipped };
+  const standing = standingOf(mended, summary.min_pass_rate);
   const costPerSuccess = costUsd !== null && passes > 0 ? tidy(costUsd / passes) : null;
   const winner = selectedOf(summary);
   const rivalUsd = winner && !isSameCandidate(winner, candidate) ? winner.cost_per_success_usd : null;
   return {
     pass_rate: passes / (passed + failed),
-    meets_bar: bar === null ? null : reachesBar(passes, passed + failed + errors, bar),
+    meets_bar: standing === 'meets' || standing === 'below' ? standing === 'meets' : null,
     cost_per_success_usd: costPerSuccess,
     saving: rivalUsd && costPerSuccess !== null ? tidy(1 - costPerSuccess / rivalUsd) : null,
   };
