@@ -13,7 +13,7 @@ export interface ComparedSide extends Candidate {
 export interface GraderChange {
   grader: string;
   parent: string | null;
-  /** `score` for a grader that only gives marks. */
+  /** `score` for a grader that gives marks with no verdict, on either side. */
   measure: 'pass_rate' | 'score';
   /** Those that it graded on both sides. */
   cases: number;

@@ -45,12 +45,17 @@ export function measureRun(store: Store, run: Run, plan: Plan): Promise<Measures
 }
 
 async function measureGraders(database: Database): Promise<(Candidate & GraderSummary)[]> {
-  const rows = await database.rows<Candidate & GraderSummary>(`
+  const rows = await database.rows<Candidate & GraderSummary & { only_marks: boolean }>(`
     SELECT prompt, model, grader, any_value(parent) AS parent, bool_or(judged) AS judged, ${OUTCOME_COUNTS},
-      avg(score) AS mean_score,
+      avg(score) AS mean_score, bool_or(status = 'scored') AND passed = 0 AS only_marks,
       CASE WHEN count(scale_max) > 0 THEN [min(scale_min), max(scale_max)] END AS scale
     FROM grades GROUP BY ALL ORDER BY grader`);
-  return rows.map((row) => ({ ...row, ...outcomesOf(row), mean_score: tidy(row.mean_score) }));
+  // A grader that only gives marks still fails an empty reply, which does not make its pass rate 0.
+  return rows.map(({ only_marks, ...row }) => ({
+    ...row,
+    pass_rate: only_marks ? null : outcomesOf(row).pass_rate,
+    mean_score: tidy(row.mean_score),
+  }));
 }
 
 async function measureGroups(database: Database): Promise<(Candidate & GroupSummary)[]> {

@@ -93,18 +93,21 @@ function totalsSql(): string {
 function countGraders(database: Database, caseIds: string[] | undefined): Promise<(GraderCounts & { pair: number })[]> {
   const cases = caseFilter(caseIds);
   return database.rows(
-    `WITH by_case AS (
-      SELECT pair, grader, parent, bool_and(status = 'scored') AS is_scored,
-        ${bothSides(`avg(CASE WHEN side <> '@' THEN NULL WHEN status = 'scored' THEN score ELSE (status = 'pass')::INT END) AS @`)},
-        bool_or(status = 'scored') <> is_scored AS is_mixed
-      FROM grades JOIN sides USING (run_id, prompt, model)
-      WHERE status <> 'error' AND ${cases.sql} GROUP BY pair, grader, parent, case_id
+    `WITH graded AS (
+      SELECT pair, side, grader, parent, case_id, status, score,
+        bool_or(status = 'scored') OVER (PARTITION BY pair, grader, parent) AS by_marks
+      FROM grades JOIN sides USING (run_id, prompt, model) WHERE status <> 'error' AND ${cases.sql}
+    ),
+    by_case AS (
+      SELECT pair, grader, parent, case_id, if(by_marks, 'score', 'pass_rate') AS measure,
+        ${bothSides("avg(if(by_marks, score, (status = 'pass')::INT)) FILTER (side = '@') AS @")}
+      FROM graded GROUP BY ALL
     )
-    SELECT pair, grader, parent, CASE WHEN bool_and(is_scored) THEN 'score' ELSE 'pass_rate' END AS measure,
+    SELECT pair, grader, parent, measure,
       ${bothSides('coalesce(avg(by_case.@) FILTER (by_case.a + by_case.b IS NOT NULL), avg(by_case.@)) AS @')},
       count(by_case.a + by_case.b) AS cases,
       count(*) FILTER (by_case.b > by_case.a + 1e-9) AS fixed, count(*) FILTER (by_case.b < by_case.a - 1e-9) AS broken
-    FROM by_case WHERE NOT is_mixed GROUP BY pair, grader, parent ORDER BY grader`,
+    FROM by_case GROUP BY pair, grader, parent, measure ORDER BY grader`,
     cases.parameters,
   );
 }

@@ -7,6 +7,8 @@ import { pipelineOf, questionIn, simulator } from '../support/cli.ts';
 import { workerWith } from '../support/in-process.ts';
 
 const JUDGE = 'claude-opus-5-6';
+const MARKER = { type: 'judge', model: JUDGE, scale: [1, 5], criteria: { sense: 'It is sensible.' } };
+const MARK = { reply: { explanation: '', cannot_tell: false, marks: { sense: 4 } } };
 const GENERATE = { prompts: { first: 'First <{{question}}>', second: 'Second <{{question}}>' } };
 
 const compareBoth = async (store, run) =>
@@ -58,10 +60,26 @@ test('a case that is meant for one prompt alone leaves a finished comparison res
   expect(await compareBoth(store, (await start()).run)).toMatchObject({ shared: 1, unresolved: [] });
 });
 
+test('a judge that only gives marks is measured by them, though it fails an empty reply', async () => {
+  const api = await simulator({
+    reply({ model }, text) {
+      if (model === JUDGE) return MARK;
+      return questionIn(text) < (text.includes('First') ? 1 : 2) ? { content: [], stop_reason: 'refusal' } : 'ok';
+    },
+  });
+  const { store, start } = workerWith({ 'p.yaml': pipelineOf(4, { generate: GENERATE, grade: [MARKER] }) }, api.env);
+  const { run, summary } = await start();
+  expect(summary.candidates.map(({ graders }) => graders[0])).toMatchObject([
+    { pass_rate: null, mean_score: 3.25 },
+    { pass_rate: null, mean_score: 2.5 },
+  ]);
+  expect((await compareBoth(store, run)).graders[0]).toMatchObject({ measure: 'score', a: 3.25, b: 2.5, broken: 1 });
+});
+
 test('cases that only get a mark move neither the cost of a success nor its interval', async () => {
   const api = await simulator({
     reply({ model }, text) {
-      if (model === JUDGE) return { reply: { explanation: '', cannot_tell: false, marks: { sense: 4 } } };
+      if (model === JUDGE) return MARK;
       const usage = { input_tokens: 100 * (questionIn(text) + 1) ** 2, output_tokens: 0 };
       return { reply: questionIn(text) === 0 ? 'no' : 'ok', usage };
     },
@@ -71,8 +89,7 @@ test('cases that only get a mark move neither the cost of a success nor its inte
       question: `q${at}`,
       __expected: at < 5 ? 'ok' : '',
     }));
-    const grade = [{ type: 'judge', model: JUDGE, scale: [1, 5], criteria: { sense: 'It is sensible.' } }];
-    const { start } = workerWith({ 'p.yaml': pipelineOf(0, { dataset: { cases }, grade }) }, api.env);
+    const { start } = workerWith({ 'p.yaml': pipelineOf(0, { dataset: { cases }, grade: [MARKER] }) }, api.env);
     const [candidate] = (await start()).summary.candidates;
     expect(candidate).toMatchObject({ passed: 4, ungraded: marked });
     return ['', '_low', '_high'].map((end) => candidate[`cost_per_success${end}_usd`]);
