@@ -23,6 +23,15 @@ export function points(share: number): string {
   return String((Math.sign(share) * Math.floor(Math.abs(share) * 1000 + 1e-6)) / 10);
 }
 
+/** Marks a rise with a plus sign. */
+export function signed(change: string): string {
+  return /^-|^0(\.0+)?%?$/.test(change) ? change : `+${change}`;
+}
+
+export function pointsRange(low: number, high: number): string {
+  return `${signed(points(low))} to ${signed(points(high))} points`;
+}
+
 export function pValue(p: number): string {
   return p < 0.00001 ? 'p < 0.00001' : `p = ${Number(p.toPrecision(3))}`;
 }

@@ -2,7 +2,7 @@ import type { Comparison, Comparisons } from '../../schemas/comparison.ts';
 import type { Candidate } from '../../schemas/plan.ts';
 import type { Summary } from '../../schemas/summary.ts';
 import { compare } from '../analysis/compare.ts';
-import { nameOf, percent, percentRange, UNKNOWN, usd } from '../format.ts';
+import { nameOf, percent, percentRange, pointsRange, UNKNOWN, usd } from '../format.ts';
 import { isSameCandidate } from '../run/results.ts';
 import { withViews } from '../store/views.ts';
 import { count } from '../text.ts';
@@ -36,7 +36,7 @@ export async function markdownReport(source: ReportSource): Promise<string> {
     caseTable(await readBrokenCases(source), summary),
     changes && `#### Changes from run ${baseline.id} (A) to this one (B)\n\n${describeChanges(changes)}`,
     ...caveatsOf(summary).map((caveat) =>
-      summary.stop && caveat.endsWith(summary.stop.message) ? code(caveat, 400) : caveat,
+      summary.stop && caveat.endsWith(summary.stop.message) ? code(caveat, 400) : prose(caveat),
     ),
     `${prose(describeBill(summary))} Costs in the table are at ${summary.tier} prices. Run ${run.id}.`,
   ];
@@ -115,17 +115,32 @@ function describeChanges({ comparisons }: Comparisons): string {
   return [...shown, ...(shown.length < blocks.length ? ['The rest is in `evalpipe compare`.'] : [])].join('\n\n');
 }
 
-function describeChange({ a, b, shared, conclusion, broken, fixed, new: added, gone }: Comparison): string {
+function describeChange(comparison: Comparison): string {
+  const {
+    a,
+    b,
+    shared,
+    conclusion,
+    broken,
+    fixed,
+    new: added,
+    gone,
+    unresolved,
+    ci_low: low,
+    ci_high: high,
+  } = comparison;
+  const interval = low === null || high === null ? '' : ` (95% interval: ${pointsRange(low, high)})`;
   const list = (label: string, ids: string[]): string[] => {
     const more = ids.length > MOST_NAMES ? ` and ${ids.length - MOST_NAMES} more` : '';
     const names = ids.slice(0, MOST_NAMES).map((id) => code(id, 40));
     return ids.length > 0 ? [`- ${label}: ${names.join(', ')}${more}`] : [];
   };
   return [
-    `${code(nameOf(b), 120)} went from ${percent(a.pass_rate)} to ${percent(b.pass_rate)} on ${count(shared, 'shared case')}. ${prose(conclusion)}`,
+    `${code(nameOf(b), 120)} went from ${percent(a.pass_rate)} to ${percent(b.pass_rate)} on ${count(shared, 'shared case')}${interval}. ${prose(conclusion)}`,
     ...list('Broken', broken),
     ...list('Fixed', fixed),
     ...list('New', added),
+    ...list('In error or unfinished', unresolved),
     ...(gone.length > 0 ? [`- Only in the baseline: ${count(gone.length, 'case')}`] : []),
   ].join('\n');
 }

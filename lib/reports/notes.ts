@@ -16,10 +16,10 @@ export function describeBill({
 }: Summary): string {
   return [
     `Spent ${usd(spent_usd)}${simulated ? ' (simulated)' : ''} on ${count(calls, 'call')}.`,
-    reused_calls > 0 && `Reused stored replies for ${count(reused_calls, 'call')}.`,
     unpriced_calls > 0 && `That leaves out ${count(unpriced_calls, 'call')} of unknown cost.`,
     possibly_billed_usd > 0 &&
       `Up to ${usd(possibly_billed_usd)} more was possibly billed, for replies that never arrived.`,
+    reused_calls > 0 && `Reused stored replies for ${count(reused_calls, 'call')}.`,
     early_stop && describeSaving(early_stop),
   ]
     .filter(Boolean)

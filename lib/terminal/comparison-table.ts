@@ -1,5 +1,5 @@
 import type { ComparedSide, Comparison, Comparisons, GraderChange } from '../../schemas/comparison.ts';
-import { nameOf, percent, points, score, usd } from '../format.ts';
+import { nameOf, percent, points, pointsRange, score, signed, usd } from '../format.ts';
 import { count, oneLine, plainText, someOf } from '../text.ts';
 import { heading, page } from './page.ts';
 import { grid, type Screen, wrap } from './screen.ts';
@@ -7,8 +7,6 @@ import { grid, type Screen, wrap } from './screen.ts';
 const MOST_IDS = 12;
 const MOST_GRADERS = 24;
 const MOST_DIFF_LINES = 40;
-
-const signed = (text: string): string => (/^-|^0(\.0+)?%?$/.test(text) ? text : `+${text}`);
 
 export function comparisonTable({ comparisons, simulated, unmatched }: Comparisons, screen: Screen): string {
   const diffs = new Map(comparisons.map(({ a, b, prompt_diff: diff }) => [diff, `${a.prompt} (A) to ${b.prompt} (B)`]));
@@ -79,6 +77,6 @@ function notesOf({ a, b, shared, ci_low: low, ci_high: high, unresolved }: Compa
     a.tier !== b.tier && `A is at ${a.tier} prices and B at ${b.tier} prices, so their costs are not compared.`,
     low !== null &&
       high !== null &&
-      `On ${count(shared, 'shared case')}, the 95% interval of the change is ${signed(points(low))} to ${signed(points(high))} points.`,
+      `On ${count(shared, 'shared case')}, the 95% interval of the change is ${pointsRange(low, high)}.`,
   ].filter((note) => note !== false);
 }

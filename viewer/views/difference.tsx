@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { nameOf, percent, pValue, score, usd } from '../../lib/format.ts';
+import { nameOf, percent, pointsRange, pValue, score, UNKNOWN, usd } from '../../lib/format.ts';
 import { grouped, plainText } from '../../lib/text.ts';
 import type { Comparison } from '../../schemas/comparison.ts';
 import { Badge } from '../parts/badge.tsx';
@@ -8,7 +8,7 @@ import { Card, Facts, Table } from '../parts/card.tsx';
 const LINE_KINDS: Record<string, string> = { '+': 'added', '-': 'removed' };
 
 export function Difference({ comparison }: { comparison: Comparison }): VNode {
-  const { a, b, verdict, conclusion, shared, graders, prompt_diff: diff } = comparison;
+  const { a, b, verdict, conclusion, shared, graders, prompt_diff: diff, ci_low: low, ci_high: high } = comparison;
   const apart = (['new', 'gone', 'unresolved'] as const).filter((list) => comparison[list].length > 0);
   const names = { new: 'Only in B', gone: 'Only in A', unresolved: 'In error or unfinished' };
   return (
@@ -21,6 +21,7 @@ export function Difference({ comparison }: { comparison: Comparison }): VNode {
         <Facts
           facts={[
             ['Pass rate', `${percent(a.pass_rate)} → ${percent(b.pass_rate)}`],
+            ['95% interval of the change', low === null || high === null ? UNKNOWN : pointsRange(low, high)],
             [
               'Cost per success',
               `${usd(a.cost_per_success_usd)} → ${usd(b.cost_per_success_usd)}`,
