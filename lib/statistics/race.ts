@@ -62,7 +62,7 @@ export function referee<R extends Runner>(runners: R[], rules: Rules): Ruling<R>
     if (stop) stops.set(runner, stop);
   }
   const left = unfinished.filter((runner) => !stops.has(runner));
-  return { stops, targets: nextRound(left, rules, toBeatUsd), leader: leading?.runner };
+  return { stops, targets: targetsOf(left, rules, toBeatUsd), leader: leading?.runner };
 }
 
 /** What a success costs a runner that has finished at the bar, should each of its errors yet be paid for and fail. */
@@ -97,7 +97,7 @@ function reasonToStop(
  * Everyone runs the first wave. After it, the cheapest runner that looks like winning goes on, and beside it every
  * cheaper one, as those must be ruled out in any case. This affects the bill and the wait, and never the guarantee.
  */
-function nextRound<R extends Runner>(runners: R[], { bar }: Rules, toBeatUsd: number): Map<R, number> {
+function targetsOf<R extends Runner>(runners: R[], { bar }: Rules, toBeatUsd: number): Map<R, number> {
   const starters = runners.filter(({ laps, cases }) => laps.length < Math.min(cases, FIRST_WAVE));
   if (starters.length > 0) return new Map(starters.map((runner) => [runner, Math.min(runner.cases, FIRST_WAVE)]));
 

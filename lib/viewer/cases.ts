@@ -20,10 +20,11 @@ export async function readCases({ store, run }: OpenRun, places: Place[]): Promi
   return [...wanted.values()].filter((item) => item !== undefined);
 }
 
-/** What tells a case from its neighbours: its description, or else its longest variable. */
-export function casePreview({ description, vars }: Case): string {
-  const [longest = ''] = Object.values(vars)
-    .map(asText)
+/** What tells a case from its neighbours: its description, or else the longest variable that is not shown beside it. */
+export function casePreview({ description, vars, kinds, output }: Case): string {
+  const shown = ['id', ...Object.keys(kinds), ...(output === undefined ? [] : ['output'])];
+  const [longest = ''] = Object.entries(vars)
+    .flatMap(([name, value]) => (shown.includes(name) ? [] : asText(value)))
     .sort((a, b) => b.length - a.length);
   return shorten(description ?? longest, PREVIEW_LENGTH);
 }

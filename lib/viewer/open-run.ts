@@ -1,5 +1,4 @@
 import { listValue } from '@duckdb/node-api';
-import { LRUCache } from 'lru-cache';
 import pLimit from 'p-limit';
 import type { Plan } from '../../schemas/plan.ts';
 import type { Run } from '../../schemas/run.ts';
@@ -21,7 +20,7 @@ const INDEX = `
 /** A run's views, kept open between requests. `columns` numbers its candidates. */
 export class OpenRun {
   private readonly inTurn = pLimit(1);
-  private readonly remembered = new LRUCache<string, Promise<unknown>>({ max: 32 });
+  private readonly remembered = new Map<string, Promise<unknown>>();
 
   private constructor(
     readonly store: Store,

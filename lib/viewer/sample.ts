@@ -39,9 +39,11 @@ export async function sampleCases(open: OpenRun, only?: Set<string>): Promise<Sa
   const positions = new Map(listed.map(({ id, position }) => [id, position]));
   const positionOf = ({ id }: CaseDetail): number => positions.get(id) ?? 0;
   const cases = [...keptFailing, ...keptOthers].sort((a, b) => positionOf(a) - positionOf(b));
-  const note =
-    `This file holds ${share(keptFailing, failing)} with a failure or an error, and ${share(keptOthers, others)} ` +
-    'without. Its figures cover the whole run; `evalpipe view` shows every case.';
+  const held = [
+    failing.length > 0 && `${share(keptFailing, failing)} with a failure or an error`,
+    others.length > 0 && `${share(keptOthers, others)} with no failure or error`,
+  ].filter(Boolean);
+  const note = `This file holds ${held.join(', and ')}. Its figures cover the whole run; \`evalpipe view\` shows every case.`;
   return { cases, sampleNote: cases.length < listed.length ? note : null };
 }
 

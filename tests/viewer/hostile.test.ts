@@ -17,7 +17,7 @@ const ran = ranOnce({
   dataset: {
     cases: [
       ...OUTPUTS.map((text, at) => ({ id: `${MARKUP}#?&/%${at}`, text, kind: MARKUP })),
-      { id: 'controls', text: 'pass\u202eliaf\u001b[2J', kind: "'; DROP TABLE cells; --" },
+      { id: 'controls', text: 'pass\u202eliaf\u001b[2J', kind: "'; DROP TABLE cells; --\u202e" },
       { id: '__proto__', text: LONG, kind: 'constructor' },
     ],
   },
@@ -43,7 +43,9 @@ for (const [place, open] of Object.entries(places)) {
     const page = await openTab(home, { bypassCSP: true });
     const expectInert = async () => {
       await settled(page);
-      expect(await page.locator('main').innerText()).toContain(MARKUP);
+      const shown = await page.locator('main').innerText();
+      expect(shown).toContain(MARKUP);
+      expect(shown).not.toContain('\u202e');
       expect(await page.evaluate(() => [window.ran, document.querySelector('.planted')])).toEqual([undefined, null]);
     };
     await expectInert();

@@ -1,7 +1,8 @@
-import { expect } from 'vitest';
+import { expect, test } from 'vitest';
 import { percent, usd } from '../../lib/format.ts';
 import { saveNight } from '../../lib/monitor/nights.ts';
 import { openStore } from '../../lib/store/open.ts';
+import { describeRepeats } from '../../viewer/parts/repeats.ts';
 import { pipelineOf, project, simulator } from '../support/cli.ts';
 import { browserTest, openTab, settled, shownCases, soon, textOf } from './browser.ts';
 import { exported, idsOf, quiz, ranOnce, serve } from './support.ts';
@@ -69,6 +70,15 @@ browserTest('the grid pages and filters, and its address brings back the same vi
   await shownCases(page).toEqual(idsOf(5));
 });
 
+test.each([
+  [['pass', 'fail', 'pass'], '2 of 3 pass'],
+  [['pass', 'error', 'pass'], '2 of 2 pass, 1 error'],
+  [['ungraded', 'ungraded'], ''],
+  [['skipped', 'skipped'], ''],
+])('a cell whose repeats are %j says %j', (statuses, expected) => {
+  expect(describeRepeats(statuses.map((status) => ({ status })))).toBe(expected);
+});
+
 browserTest('a result can be reached, read and labelled by keyboard, and calibrate uses the label', async () => {
   const { page, json } = await tabOf('grid?status=fail');
   await page.locator('a.cell').first().focus();
@@ -102,6 +112,7 @@ browserTest('two candidates, or two runs, are compared with their outputs side b
   const { page, json, write, runId, ...copy } = await tabOf('compare');
   await shownCases(page).toEqual(idsOf(5));
   await textOf(page.locator('.grid tbody tr')).toMatch(/pass.*right.*fail.*Quite wrong/s);
+  await textOf(page.getByLabel('The conclusion')).toMatch(/interval of the change\s+\+[\d.]+ to \+[\d.]+ points/);
   await textOf(page.locator('.diff')).toMatch(/-Plain <\{\{question}}>\s+\+Careful/);
   await page.getByRole('link', { name: '9 fixed' }).click();
   await shownCases(page).toEqual(idsOf(3, 20, 21, 22, 23, 24, 25, 26, 27));

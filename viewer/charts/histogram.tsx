@@ -1,5 +1,6 @@
 import { axisX, rectY, ruleY, text } from '@observablehq/plot';
 import type { VNode } from 'preact';
+import { sumBy } from '../../lib/sum.ts';
 import { count } from '../../lib/text.ts';
 import type { Candidate } from '../../schemas/plan.ts';
 import type { Distribution } from '../../schemas/viewer.ts';
@@ -17,10 +18,10 @@ interface HistogramProps {
 /** One prompt's scores, stacked by model, on the same scale as the other prompts'. */
 export function Histogram({ distribution, prompt, candidates }: HistogramProps): VNode {
   const { bins, step, scale } = distribution;
+  const [low, high] = scale;
+  const everyStep = Array.from({ length: Math.round((high - low) / step) + 1 }, (_, at) => low + at * step);
   const heightOf = (bin: Bin): number =>
-    bins
-      .filter(({ prompt, score }) => prompt === bin.prompt && score === bin.score)
-      .reduce((sum, { results }) => sum + results, 0);
+    sumBy(bins, ({ prompt, score, results }) => (prompt === bin.prompt && score === bin.score ? results : 0));
   const own = bins.filter((bin) => bin.prompt === prompt);
   const tops = own.filter((bin, at) => own.findIndex(({ score }) => score === bin.score) === at);
   const tidy = (score: number): string => String(Number(score.toPrecision(3)));
@@ -34,12 +35,12 @@ export function Histogram({ distribution, prompt, candidates }: HistogramProps):
         margin: 0,
         marginTop: 14,
         marginBottom: 20,
-        x: { domain: [scale[0] - step / 2, scale[1] + step / 2], inset: 4 },
+        x: { domain: [low - step / 2, high + step / 2], inset: 4 },
         y: { domain: [0, Math.max(...bins.map(heightOf))], axis: null },
         color: { type: 'identity' },
         marks: [
           axisX({
-            ticks: step === 1 ? scale[1] - scale[0] : [scale[0], (scale[0] + scale[1]) / 2, scale[1]],
+            ticks: step === 1 ? everyStep : [low, (low + high) / 2, high],
             tickFormat: tidy,
             tickSize: 0,
             tickPadding: 6,

@@ -27,6 +27,9 @@ export function Tradeoff({ summary }: { summary: Summary }): VNode {
   const winner = points.filter((point) => selected && isSameCandidate(point, selected));
   const bars = bar === null ? [] : [bar];
   const leftOut = candidates.filter((_, at) => !points.some(({ number }) => number === at + 1));
+  const excuses = Map.groupBy(leftOut, ({ standing, passed }) =>
+    standing === 'stopped' ? 'stopped early' : passed === 0 ? 'with no pass' : 'with no price',
+  );
   const whisker = { stroke: 'colour', strokeWidth: 1.5, strokeOpacity: 0.55 };
   const costScale = isLog
     ? { type: 'log' as const, domain: [least / 1.15, most * 1.15] }
@@ -94,9 +97,11 @@ export function Tradeoff({ summary }: { summary: Summary }): VNode {
         })}
       />
       {!hasCosts && <p class="muted">No candidate has a cost per success, so only pass rates are drawn.</p>}
-      {leftOut.length > 0 && (
-        <p class="muted">Not drawn, for want of a pass or a price: {leftOut.map(nameOf).join(', ')}.</p>
-      )}
+      {[...excuses].map(([excuse, excused]) => (
+        <p key={excuse} class="muted">
+          Not drawn, {excuse}: {excused.map(nameOf).join(', ')}.
+        </p>
+      ))}
     </>
   );
 }

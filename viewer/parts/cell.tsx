@@ -4,6 +4,7 @@ import { oneLine } from '../../lib/text.ts';
 import type { GridCase, GridCell } from '../../schemas/viewer.ts';
 import { amended } from '../data/route.ts';
 import { Badge } from './badge.tsx';
+import { describeRepeats } from './repeats.ts';
 import { Kinds } from './text.tsx';
 
 export function CaseHeading({ item }: { item: GridCase }): VNode {
@@ -27,8 +28,6 @@ export function Cell({ item, candidate, runId }: CellProps): VNode {
   const repeats = item?.cells.filter((cell) => cell.candidate === candidate) ?? [];
   const shown: GridCell | undefined = repeats.find(({ status }) => status !== 'pass') ?? repeats[0];
   if (!item || !shown) return <td />;
-  const passed = repeats.filter(({ status }) => status === 'pass').length;
-  const mark = repeats.length > 1 ? `${passed} of ${repeats.length} pass` : shown.score !== null && score(shown.score);
   return (
     <td>
       <a
@@ -37,7 +36,7 @@ export function Cell({ item, candidate, runId }: CellProps): VNode {
       >
         <span class="row spread">
           <Badge status={shown.status} />
-          <small>{mark}</small>
+          <small>{repeats.length > 1 ? describeRepeats(repeats) : shown.score !== null && score(shown.score)}</small>
         </span>
         <span class="preview">{breakable(oneLine(shown.preview ?? ''))}</span>
         {shown.reason && <span class="preview reason">{oneLine(shown.reason)}</span>}

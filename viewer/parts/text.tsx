@@ -24,7 +24,7 @@ export function Kinds({ kinds }: { kinds: Record<string, string> }): VNode {
     <>
       {Object.entries(kinds).map(([column, value]) => (
         <span key={column} class="tag" title={column}>
-          {value || `no ${column}`}
+          {plainText(value) || `no ${column}`}
         </span>
       ))}
     </>
@@ -32,7 +32,7 @@ export function Kinds({ kinds }: { kinds: Record<string, string> }): VNode {
 }
 
 export function describeKind(kinds: Record<string, string>): string {
-  const parts = Object.entries(kinds).map(([column, value]) => `${column}: ${value}`);
+  const parts = Object.entries(kinds).map(([column, value]) => `${column}: ${plainText(value) || '(blank)'}`);
   return parts.join(', ') || 'All cases';
 }
 

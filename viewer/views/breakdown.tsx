@@ -4,6 +4,7 @@ import type { CandidateSummary, Summary } from '../../schemas/summary.ts';
 import { link, type Params } from '../data/route.ts';
 import { CandidateName } from '../parts/candidate.tsx';
 import { Card, Table } from '../parts/card.tsx';
+import { describeKind } from '../parts/text.tsx';
 
 interface Part {
   name: string;
@@ -64,7 +65,7 @@ function partsOf({ graders, groups }: CandidateSummary): Part[] {
       filter: { grader },
     })),
     ...groups.map(({ column, value, pass_rate, passed, failed }) => ({
-      name: `${column}: ${value}`,
+      name: describeKind({ [column]: value }),
       rate: pass_rate,
       note: tally(passed, failed),
       filter: { kind: JSON.stringify({ [column]: value }) },

@@ -24,11 +24,9 @@ export function Compare(props: TabProps): VNode {
     <Loaded asked={useAnswer('runs', {})}>
       {({ runs }) => {
         const others = runs.filter(({ id, simulated }) => id !== listing.id && simulated === listing.simulated);
-        const previous = others.find(
-          ({ id, pipeline, kind }) => id < listing.id && pipeline === listing.pipeline && kind === listing.kind,
-        );
         const isAlone = summary.candidates.length === 1;
-        const usual = snapshot?.baseline?.overview.listing.id ?? (isAlone ? (previous ?? others[0])?.id : listing.id);
+        const usual =
+          snapshot?.baseline?.overview.listing.id ?? (isAlone ? usualRival(listing, others)?.id : listing.id);
         const against = props.params.against ?? usual;
         if (against === undefined) {
           return (
@@ -41,6 +39,12 @@ export function Compare(props: TabProps): VNode {
       }}
     </Loaded>
   );
+}
+
+/** What `evalpipe compare` calls `previous` or, for want of that, the run that is most like this one. */
+function usualRival(run: RunListing, others: RunListing[]): RunListing | undefined {
+  const alike = others.filter(({ pipeline, kind, done }) => pipeline === run.pipeline && kind === run.kind && done > 0);
+  return alike.find(({ id, smoke }) => id < run.id && smoke === run.smoke) ?? alike[0] ?? others[0];
 }
 
 /** Within a run, B is the leading candidate and A the one most like it. Across runs, candidates are matched by name. */

@@ -19,7 +19,10 @@ export function Decision(props: TabProps): VNode {
   const [verdict = '', ...rest] = summary.decision.split(/(?<=\.) (?=[A-Z\d])/);
   return (
     <>
-      <section class={`card verdict is-${summary.gate}`} aria-label="The decision">
+      <section
+        class={`card verdict is-${summary.status === 'incomplete' ? 'undecided' : summary.gate}`}
+        aria-label="The decision"
+      >
         {listing.kind === 'monitor' && listing.leader ? (
           <p>
             <strong>{percent(listing.leader.pass_rate)} of this sample of traffic passed.</strong>{' '}

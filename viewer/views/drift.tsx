@@ -10,6 +10,7 @@ import { useAnswer } from '../data/use-answer.ts';
 import { Badge, Simulated } from '../parts/badge.tsx';
 import { Card, Table } from '../parts/card.tsx';
 import { Empty, Loaded } from '../parts/states.tsx';
+import { describeKind } from '../parts/text.tsx';
 
 const RECENT_NIGHTS = 7;
 const CHARTED_NIGHTS = 90;
@@ -101,7 +102,7 @@ function NightRow({ night }: { night: Night }): VNode {
       <td class="wide">
         {night.fell.map(({ column, value, pass_rate, baseline_pass_rate: usual }) => (
           <p key={`${column} ${value}`}>
-            {column}: {value} <b>{percent(pass_rate)}</b>{' '}
+            {describeKind({ [column]: value })} <b>{percent(pass_rate)}</b>{' '}
             <small>{usual === null ? 'new' : `usually ${percent(usual)}`}</small>
           </p>
         ))}

@@ -62,9 +62,11 @@ function OfCandidate(props: { failures: FailureMap; candidate: Candidate; toGrid
   const groups = failures.groups.filter((group) => isSameCandidate(group, candidate));
   const flaky = failures.flaky.filter((item) => isSameCandidate(item, candidate));
   if (groups.length === 0) return <Empty title={`${nameOf(candidate)} has no failures`}>Pick another above.</Empty>;
+  const isStopped = failures.candidates.some((one) => isSameCandidate(one, candidate) && one.skipped > 0);
   const limit = groups.length === MOST_HEAT_CELLS ? ` Only the ${MOST_HEAT_CELLS} largest groups are drawn.` : '';
   return (
     <>
+      {isStopped && <p class="notice">This candidate was stopped early, so these are only some of its failures.</p>}
       <div class="pair">
         <Card title="Where it fails" note={`Kind of case by grader. A click opens the cases.${limit}`}>
           <HeatMap groups={groups} hrefOf={(group) => toGrid(filterOf(group))} />

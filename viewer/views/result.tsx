@@ -16,6 +16,7 @@ interface ResultProps {
 
 export function Result({ item, result, prompt, children }: ResultProps): VNode {
   const request = item.requests[result.candidate];
+  const remark = remarkOn(result);
   const tokens = (value: number | null): string => (value === null ? UNKNOWN : grouped(value));
   return (
     <>
@@ -44,7 +45,7 @@ export function Result({ item, result, prompt, children }: ResultProps): VNode {
           {result.output && children}
           <section aria-label="Grades">
             <h3>Grades</h3>
-            {result.grades.length === 0 && <p class="muted">{(result.output && result.reason) ?? 'None.'}</p>}
+            {remark && <p class="muted">{plainText(remark)}</p>}
             <ul class="grades">
               {result.grades.map((grade) => (
                 <Grade
@@ -81,10 +82,17 @@ export function Result({ item, result, prompt, children }: ResultProps): VNode {
   );
 }
 
+/** What the grades themselves do not say, such as a failed transform or a score under the case's threshold. */
+function remarkOn({ output, reason, grades }: ResultDetail): string | null {
+  const isExplained = !output || grades.some(({ grader }) => reason?.startsWith(`${grader}: `));
+  if (reason && !isExplained) return reason;
+  return grades.length === 0 ? 'None.' : null;
+}
+
 function Folded({ name, excerpt, isOpen }: { name: string; excerpt: Excerpt; isOpen?: boolean }): VNode {
   return (
     <details open={isOpen}>
-      <summary>{name}</summary>
+      <summary>{plainText(name)}</summary>
       <Verbatim excerpt={excerpt} />
     </details>
   );

@@ -43,12 +43,7 @@ export function RunsPage({ route }: { route: Route }): VNode {
 
 /** Simulated runs share no history with real ones, and nightly runs would crowd out the others. */
 function byPipeline(runs: RunListing[]): [key: string, runs: RunListing[]][] {
-  const groups = new Map<string, RunListing[]>();
-  for (const run of runs) {
-    const key = `${run.simulated} ${run.kind === 'monitor'} ${run.pipeline}`;
-    groups.set(key, [...(groups.get(key) ?? []), run]);
-  }
-  return [...groups];
+  return [...Map.groupBy(runs, ({ simulated, kind, pipeline }) => `${simulated} ${kind === 'monitor'} ${pipeline}`)];
 }
 
 function Pipeline({ runs, showsAll }: { runs: RunListing[]; showsAll: boolean }): VNode {
@@ -117,7 +112,10 @@ function RunRow({ run }: { run: RunListing }): VNode {
           <td class="figure">{usd(leader?.cost_per_success_usd ?? null)}</td>
         </>
       )}
-      <td class="figure">{grouped(run.results)}</td>
+      <td class="figure">
+        {run.status === 'incomplete' && run.done < run.results && `${grouped(run.done)} of `}
+        {grouped(run.results)}
+      </td>
       <td class="figure">{usd(run.spentUsd)}</td>
     </tr>
   );
