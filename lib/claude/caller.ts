@@ -2,7 +2,7 @@ import type { WantedCall } from '../../schemas/batch.ts';
 import type { Payer, ReplyEntry } from '../../schemas/journal.ts';
 import { Interruption } from '../errors.ts';
 import { resultKey } from '../run/results.ts';
-import { findReply, type StoredReply } from '../store/replies.ts';
+import { findReply, type Reusable } from '../store/replies.ts';
 import type { Answer, Ask } from './ask.ts';
 import { callKey } from './call-key.ts';
 import { reasonFor } from './halt.ts';
@@ -33,7 +33,7 @@ export class Caller {
   }
 
   private async answer(call: Call, meter: Meter, route: 'live' | 'batch'): Promise<Answer> {
-    let answer = this.fromJournal(call, meter) ?? (await this.fromOtherShards(call, meter));
+    let answer = this.fromJournal(call, meter) ?? (await this.fromIndex(call, meter));
     while (!answer) {
       await (route === 'batch' ? this.want(call) : this.buy(call));
       answer = this.fromJournal(call, meter);
@@ -61,12 +61,19 @@ export class Caller {
     return answer;
   }
 
-  private async fromOtherShards(call: Call, meter: Meter): Promise<Answer | undefined> {
-    const { store, run } = this.context;
+  private async fromIndex(call: Call, meter: Meter): Promise<Answer | undefined> {
+    const { store, run, writer } = this.context;
     const stored = await findReply(store, call.key);
-    if (!stored || !isReusable(call, stored) || !(run.settings.reuse || stored.runId === run.id)) return undefined;
-    meter.add(call.request.model, stored, true);
-    return { message: stored.message };
+    if (!stored) return undefined;
+    const { runId, ...reply } = stored;
+    if (runId === run.id && 'callId' in reply && isSamePayer(reply, call.payer)) {
+      // A crash can lose the end of a journal in an object store. The reply goes back in, and so on the bill.
+      if (!writer.journal.hasCall(reply)) await writer.append(reply);
+      return this.fromJournal(call, meter);
+    }
+    if (!isReusable(call, reply) || !(run.settings.reuse || runId === run.id)) return undefined;
+    meter.add(call.request.model, reply, true);
+    return { message: reply.message };
   }
 
   private buy(call: Call): Promise<void> {
@@ -83,7 +90,7 @@ export class Caller {
   }
 }
 
-function isReusable(call: Call, { message, latencyMs }: Pick<StoredReply, 'message' | 'latencyMs'>): boolean {
+function isReusable(call: Call, { message, latencyMs }: Reusable): boolean {
   if (call.needsLatency && latencyMs === null) return false;
   return (call.isUsable?.(message) ?? true) && (call.isWorthKeeping?.(message) ?? true);
 }

@@ -51,6 +51,10 @@ export class Journal {
     return this.callsByKey.get(key) ?? [];
   }
 
+  hasCall({ key, callId }: Pick<ReplyEntry, 'key' | 'callId'>): boolean {
+    return this.callsFor(key).some((entry) => entry.callId === callId);
+  }
+
   outputOf(result: ResultId): OutputEntry | undefined {
     return this.outputs.get(resultKey(result));
   }
@@ -77,10 +81,9 @@ export class Journal {
   }
 
   private applyCall(entry: ReplyEntry | FailureEntry): void {
-    const earlier = this.callsFor(entry.key);
     // A batch may be collected twice.
-    if (earlier.some(({ callId }) => callId === entry.callId)) return;
-    this.callsByKey.set(entry.key, [...earlier, entry]);
+    if (this.hasCall(entry)) return;
+    this.callsByKey.set(entry.key, [...this.callsFor(entry.key), entry]);
     if (entry.type === 'failure') return;
     this.replies.push(entry);
     // A reply with no usage was billed some unknown amount, so its reservation goes on counting.

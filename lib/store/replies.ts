@@ -4,18 +4,17 @@ import { readJson, type Store, writeJson } from './store.ts';
 
 export const REUSE_MS = 14 * 24 * 3_600_000;
 
-export interface StoredReply extends Pick<ReplyEntry, 'message' | 'latencyMs' | 'at'> {
-  runId: string;
-}
+/** All that reuse needs of a reply. */
+export type Reusable = Pick<ReplyEntry, 'message' | 'latencyMs' | 'at'>;
+
+type StoredReply = { runId: string } & (ReplyEntry | Reusable);
 
 /**
  * The index for reuse across runs: a file for each request, so that a lookup costs the same in any size of store.
  * The journals hold the originals.
  */
 export async function indexReply(store: Store, runId: string, entry: ReplyEntry): Promise<void> {
-  if (entry.clipped) return;
-  const { message, latencyMs, at } = entry;
-  await writeJson(store, keys.reply(entry.key), { runId, message, latencyMs, at } satisfies StoredReply);
+  if (!entry.clipped) await writeJson(store, keys.reply(entry.key), { runId, ...entry } satisfies StoredReply);
 }
 
 export async function findReply(store: Store, callKey: string): Promise<StoredReply | undefined> {

@@ -1,6 +1,8 @@
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { freePort } from '../../engine/ports.ts';
+import { addDays, dayBefore } from '../../lib/monitor/dates.ts';
+import { jsonl, verdict } from '../production/support.ts';
 import { KEY, pipelineOf, simulator, until } from '../support/cli.ts';
 import { folderWith } from '../support/folder.ts';
 import { relayTo } from './relay.ts';
@@ -117,6 +119,34 @@ test('workers share one rate limit with few 429s', async () => {
   expect(data.candidates[0].passed).toBe(500);
   for (const worker of workers) expect(worker.finished('generate')).not.toEqual([]);
   expect(api.messages.counts.throttled).toBeLessThan(100);
+});
+
+test('a worker runs a race, a batch, a night and a schedule', async () => {
+  const [HAIKU, SONNET] = ['claude-haiku-4-5', 'claude-sonnet-5-6'];
+  const replies = { [HAIKU]: 'no', [SONNET]: 'ok' };
+  const api = await answering({ reply: ({ model }) => replies[model] ?? verdict(true), batchMs: 0 });
+  const team = teamOn(temporal, { s3, api });
+  const monitor = { traffic: 'logs/{date}.jsonl', grade: [{ type: 'llm-rubric', value: 'Is kind.' }] };
+  const [before, yesterday] = [-1, 0].map((days) => addDays(dayBefore(new Date()), days));
+  const laptop = team.machine({
+    'p.yaml': pipelineOf(100, { generate: { models: [HAIKU, SONNET] }, select: { min_pass_rate: 0.9 }, monitor }),
+    ...Object.fromEntries([before, yesterday].map((date) => [`logs/${date}.jsonl`, jsonl([{ output: date }])])),
+  });
+  await team.worker();
+
+  const race = (await laptop.json('start p.yaml --early-stop')).data;
+  expect([race.selected.model, race.calls]).toEqual([SONNET, api.bills.length]);
+  expect(race.calls).toBeLessThan(200);
+  const batch = (await laptop.json('start p.yaml --batch')).data;
+  expect([batch.selected.model, batch.calls, api.bills.length]).toEqual([SONNET, 200 - race.calls, 200]);
+
+  expect((await laptop.json(`monitor p.yaml --date ${before}`)).data).toMatchObject({ sampled: 1, passed: 1 });
+  await laptop.run(['schedule', 'p.yaml', '--since', yesterday]);
+  const graded = "SELECT output FROM results JOIN runs USING (run_id) WHERE kind = 'monitor' ORDER BY output";
+  await until(() => api.bills.length === 202, 'the scheduled night');
+  await until(async () => (await laptop.query(graded)).length === 2, 'its table');
+  expect(await laptop.query(graded)).toEqual([{ output: before }, { output: yesterday }]);
+  expect((await laptop.json('schedule p.yaml --remove')).data.removed).toBe(true);
 });
 
 test('a simulated run stays on this machine, even with a cluster', async () => {

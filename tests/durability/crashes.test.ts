@@ -3,7 +3,9 @@ import { appendFileSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { isAlive } from '../../lib/processes.ts';
-import { project, simulator, until } from '../support/cli.ts';
+import { FolderStore } from '../../lib/store/folder-store.ts';
+import { keys } from '../../lib/store/layout.ts';
+import { pipelineOf, project, simulator, until } from '../support/cli.ts';
 import { serverOf } from '../support/engine.ts';
 import { boughtTwice, expectEachResultOnce, judgedPipeline, passingReply } from '../support/ledger.ts';
 import { seeded } from '../support/random.ts';
@@ -156,4 +158,20 @@ test('a detached run outlives its command, and can be watched, cancelled and res
   await work.run('resume --detach');
   expect(await work.json('status --follow')).toMatchObject({ code: 0, data: { status: 'complete' } });
   expect(api.bills).toHaveLength(CASES * 2);
+});
+
+test('replies that a crash took from the journal, as it can in a bucket, are put back and stay on the bill', async () => {
+  const api = await simulator({ reply: () => 'ok' });
+  const work = project({ 'p.yaml': pipelineOf(20) }, api.env);
+  const { child, ended } = work.launch('start p.yaml --concurrency 1');
+  api.options.fault = () => (api.bills.length === 10 && child.kill('SIGKILL') ? 'drop' : undefined);
+  await ended;
+  api.options.fault = undefined;
+  const store = new FolderStore(join(work.folder, '.evalpipe'));
+  const [runId] = await store.children('runs');
+  await store.remove(keys.journals(runId));
+
+  const { data } = await work.json('resume');
+  expect(api.bills).toHaveLength(20);
+  expect(data).toMatchObject({ calls: 20, reused_calls: 0, spent_usd: expect.closeTo(api.model.billedUsd, 9) });
 });
