@@ -10,7 +10,10 @@ import type { OpenRun } from './open-run.ts';
 const ROOM_BYTES = { failing: 16_000_000, others: 4_000_000 };
 
 /** The most to hold in memory at once, before inputs and outputs are cut to excerpts. */
-const BATCH = { cases: 1000, bytes: 32_000_000 };
+const BATCH_BYTES = 32_000_000;
+
+/** These show how large a case is. Any batch draws on most shards, so the next one is sized to fill the room. */
+const FIRST_BATCH_CASES = 40;
 
 type Listed = Place & { position: number; fails: boolean; bytes: number };
 
@@ -49,12 +52,15 @@ export async function sampleCases(open: OpenRun, only?: Set<string>): Promise<Sa
 
 async function fill(open: OpenRun, listed: Listed[], roomBytes: number): Promise<CaseDetail[]> {
   const kept: CaseDetail[] = [];
-  let free = roomBytes;
-  for (const batch of batchesOf(listed)) {
+  let usedBytes = 0;
+  for (let taken = 0; taken < listed.length; ) {
+    const end = taken === 0 ? FIRST_BATCH_CASES : Math.ceil((1.1 * taken * roomBytes) / usedBytes);
+    const batch = heldAtOnce(listed.slice(taken, end));
+    taken += batch.length;
     for (const detail of await caseDetails(open, batch, EXCERPT_LENGTH)) {
       const json = JSON.stringify(detail);
-      free -= Buffer.byteLength(json);
-      if (free < 0) return kept;
+      usedBytes += Buffer.byteLength(json);
+      if (usedBytes > roomBytes) return kept;
       // A copy, since an excerpt keeps the whole text that it was cut from in memory.
       kept.push(JSON.parse(json));
     }
@@ -62,17 +68,13 @@ async function fill(open: OpenRun, listed: Listed[], roomBytes: number): Promise
   return kept;
 }
 
-function* batchesOf(listed: Listed[]): Generator<Listed[]> {
-  let batch: Listed[] = [];
+function heldAtOnce(listed: Listed[]): Listed[] {
   let bytes = 0;
-  for (const item of listed) {
-    batch.push(item);
+  return listed.filter((item) => {
+    const hasRoom = bytes < BATCH_BYTES;
     bytes += item.bytes;
-    if (batch.length < BATCH.cases && bytes < BATCH.bytes) continue;
-    yield batch;
-    [batch, bytes] = [[], 0];
-  }
-  if (batch.length > 0) yield batch;
+    return hasRoom;
+  });
 }
 
 function share(kept: unknown[], all: unknown[]): string {
