@@ -1,8 +1,8 @@
-import { listValue } from '@duckdb/node-api';
 import type { MessageRequest } from '../../schemas/messages.ts';
 import type { Candidate, Case, Plan } from '../../schemas/plan.ts';
 import type { GradeRow, ResultRow } from '../../schemas/tables.ts';
 import type { CaseDetail, Excerpt, GradeDetail, ResultDetail } from '../../schemas/viewer.ts';
+import { caseFilter } from '../analysis/case-filter.ts';
 import { ENDING } from '../analysis/sql.ts';
 import { buildRequest } from '../claude/request.ts';
 import { asText } from '../json.ts';
@@ -44,9 +44,10 @@ export async function caseDetails(open: OpenRun, places: Place[], most: number):
 /** By candidate and repeat, and otherwise in the order in which they were written. */
 async function rowsByCase<Row>(open: OpenRun, places: Place[], source: string): Promise<Map<string, Numbered<Row>[]>> {
   const byCase = new Map<string, Numbered<Row>[]>(places.map(({ id }) => [id, []]));
+  const { sql, parameters } = caseFilter([...byCase.keys()]);
   const rows = await open.rows<Row & Candidate & { case_id: string; repeat: number }>(
-    `${source} WHERE case_id IN $ids`,
-    { ids: listValue([...byCase.keys()]) },
+    `${source} WHERE ${sql}`,
+    parameters,
   );
   const numbered = rows
     .map((row) => ({ ...row, candidate: open.plan.candidates.findIndex((one) => isSameCandidate(one, row)) }))

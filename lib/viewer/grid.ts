@@ -1,5 +1,5 @@
-import { listValue } from '@duckdb/node-api';
 import type { GridCell, GridFilter, GridPage } from '../../schemas/viewer.ts';
+import { caseFilter } from '../analysis/case-filter.ts';
 import { GRADED, IS_TO_BLAME } from '../analysis/sql.ts';
 import type { Parameters } from '../duckdb.ts';
 import { casePreview, type Place, readCases } from './cases.ts';
@@ -44,7 +44,7 @@ export async function gridPage(open: OpenRun, filter: GridFilter): Promise<GridP
   const [{ total, page } = { total: 0, page: [] }] = await open.rows<{ total: number; page: Place[] }>(
     `WITH matching AS MATERIALIZED (
       SELECT case_id, shard, position FROM case_index
-      WHERE case_id IN (SELECT case_id FROM cells WHERE ${['true', ...conditions.map(([sql]) => sql)].join(' AND ')}))
+      WHERE case_id IN (SELECT case_id FROM cells WHERE ${conditions.map(([sql]) => sql).join(' AND ')}))
     SELECT (SELECT count(*) FROM matching) AS total,
       coalesce(list({id: case_id, shard: shard} ORDER BY position), []) AS page
     FROM (FROM matching ORDER BY position LIMIT ${CASES_PER_PAGE} OFFSET $offset)`,
@@ -52,9 +52,10 @@ export async function gridPage(open: OpenRun, filter: GridFilter): Promise<GridP
   );
   if (page.length === 0) return { total, cases: [] };
 
+  const onPage = caseFilter(page.map(({ id }) => id));
   const cells = await open.rows<GridCell & { case_id: string }>(
-    'SELECT * EXCLUDE (ending) FROM cells WHERE case_id IN $ids ORDER BY candidate, repeat',
-    { ids: listValue(page.map(({ id }) => id)) },
+    `SELECT * EXCLUDE (ending) FROM cells WHERE ${onPage.sql} ORDER BY candidate, repeat`,
+    onPage.parameters,
   );
   const cases = (await readCases(open, page)).map((item) => ({
     id: item.id,
@@ -67,13 +68,13 @@ export async function gridPage(open: OpenRun, filter: GridFilter): Promise<GridP
 
 function conditionsOf(filter: GridFilter): [sql: string, values: Parameters][] {
   const { status, grader, cause, kind = {}, ids, candidate, text, disagree } = filter;
-  const conditions: [string, Parameters][] = [];
+  const cases = caseFilter(ids);
+  const conditions: [string, Parameters][] = [[cases.sql, cases.parameters]];
   if (grader !== undefined) conditions.push([HAS_GRADE, { grader, status: status ?? 'fail' }]);
   else if (status) conditions.push(['status = $status', { status }]);
   if (cause) conditions.push([`status = 'fail' AND ${HAS_CAUSE[cause]}`, {}]);
   for (const [at, [column, value]] of Object.entries(kind).entries())
     conditions.push([isOfKind(at), { [`column${at}`]: jsonPointer(column), [`value${at}`]: value }]);
-  if (ids) conditions.push(ids.length > 0 ? ['case_id IN $ids', { ids: listValue(ids) }] : ['false', {}]);
   if (candidate !== undefined) conditions.push(['candidate = $candidate', { candidate }]);
   if (text) conditions.push([HAS_TEXT, { text }]);
   if (disagree) conditions.push([IS_DISPUTED, {}]);
