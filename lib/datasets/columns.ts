@@ -4,7 +4,8 @@ import { NOT_UTF8 } from './text.ts';
 
 const RESERVED_PREFIX = /^__(expected|metadata:|config:)/i;
 
-function folded(name: string): string {
+/** `first_name` for the header "First Name". */
+export function folded(name: string): string {
   return name
     .normalize()
     .trim()

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Json, JsonObject } from '../../schemas/json.ts';
 import type { RequestParams } from '../../schemas/messages.ts';
 import type { Case, Hook, Model, RenderedPrompt } from '../../schemas/plan.ts';
+import { folded } from '../datasets/columns.ts';
 import { InputError } from '../errors.ts';
 import { asText, isObject, parseJson } from '../json.ts';
 import { promptVars, toPrompt, type WrittenMessages } from '../prompts/messages.ts';
@@ -40,6 +41,8 @@ export async function prompterOf(
   const template = hook ? undefined : await at(prompt.place, () => compilePrompt(prompt));
   const variables = [...(template?.variables ?? []), ...variablesOf(system?.value ?? '')];
   const words = new Set(hook && prompt.source.match(/[\p{L}\p{N}_]+/gu));
+  const isInSource = (name: string): boolean =>
+    words.has(name) || words.has(folded(name)) || (/\W/.test(name) && prompt.source.includes(name));
   const renderFor = async (inputs: Inputs, model: Model | undefined): Promise<RenderedPrompt> => {
     const vars = promptVars(inputs);
     const filled: Filled = hook
@@ -57,8 +60,7 @@ export async function prompterOf(
   return {
     name: prompt.name,
     variables,
-    uses: (name) =>
-      variables.includes(name) || words.has(name) || (!!hook && /\W/.test(name) && prompt.source.includes(name)),
+    uses: (name) => variables.includes(name) || (!!hook && isInSource(name)),
     async render(inputs, [first, ...others]): Promise<RenderedPrompt> {
       const shared = await renderFor(inputs, first);
       const own: [label: string, RenderedPrompt][] = [];

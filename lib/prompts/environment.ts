@@ -23,6 +23,11 @@ export const environment = new nunjucks.Environment([], { autoescape: false })
     items.map((item) => printable(field ? item[field] : item)).join(separator),
   );
 
+// Null is how JSONL and Parquet leave a value out.
+const orDefault = environment.getFilter('default');
+for (const name of ['default', 'd'])
+  environment.addFilter(name, (value, ...rest) => orDefault(value ?? undefined, ...rest));
+
 for (const name of ['safe', 'string', 'escape', 'e', 'forceescape']) {
   const filter = environment.getFilter(name);
   environment.addFilter(name, (value) =>

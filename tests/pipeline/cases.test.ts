@@ -213,3 +213,10 @@ describe('--smoke', () => {
     );
   });
 });
+
+test('a Python prompt gets, and a judge sees, the column that a parameter names in any spelling', async () => {
+  const changes = { generate: { prompts: { ask: 'file://P.PY:ask' } }, grade: [{ type: 'factuality', value: 'x' }] };
+  const hook = 'def ask(first_name, q):\n    return f"{first_name}: {q}"';
+  const { texts, cases } = await load(withCsv('First Name,q,other\nAna,Why?,x\n', changes, { 'P.PY': hook }));
+  expect([texts, cases[0].graders[0].options.inputs]).toEqual([['Ana: Why?'], ['First Name', 'q']]);
+});

@@ -229,6 +229,7 @@ test('a config may be a module, as long as it holds only data', async () => {
 test.each([
   [{ defaulttest: {} }, 'Unknown key "defaulttest". Did you mean "defaultTest"?'],
   [{ tests: [{ vars: { q: 'a' }, asserts: [] }] }, 'Unknown key "asserts". Did you mean "assert"?'],
+  [{ tests: [{ vars: { q: 'a' }, __expected: 'b' }] }, 'Unknown key "__expected"'],
   [claude({ max_token: 5 }), 'Unknown key "max_token". Did you mean "max_tokens"?'],
   [claude({ mcp: { enabled: true } }), 'does not support `mcp`'],
   [claude({ apiBaseUrl: 'http://127.0.0.1:9' }), 'Set ANTHROPIC_BASE_URL'],

@@ -9,6 +9,7 @@ const RENDERED = [
   ['spaces-repeat', '{{ a }} and {{a}}', { a: 'é🙂' }, 'é🙂 and é🙂'],
   ['no-escape', 'Text: {{t}}', { t: '<b>"x" & \'y\'</b>' }, 'Text: <b>"x" & \'y\'</b>'],
   ['default', '{{ tone | default("neutral") }}', {}, 'neutral'],
+  ['default-null', '{{ tone | default("neutral") }}', { tone: null }, 'neutral'],
   ['default-empty', '[{{ t | default("x") }}][{{ t | default("x", true) }}]', { t: '' }, '[][x]'],
   [
     'filter-case',

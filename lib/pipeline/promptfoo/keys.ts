@@ -26,7 +26,7 @@ export function readPart<Schema extends z.ZodType>(
     const isRefused = Object.hasOwn(refused, key);
     const isOff = given === false || (Array.isArray(given) && given.length === 0);
     // Keys that start with `x-` or an underscore hold YAML anchors.
-    if (given === null || /^(x-|_)/.test(key) || (isRefused && isOff)) return false;
+    if (given === null || /^(x-|_(?!_expected))/.test(key) || (isRefused && isOff)) return false;
     if (isRefused) throw errorAt(place(key), `evalpipe does not support \`${key}\`. ${refused[key]}`);
     if (passedOver.includes(key)) warn(`\`${key}\` is passed over: evalpipe has no use for it.`);
     return !passedOver.includes(key);

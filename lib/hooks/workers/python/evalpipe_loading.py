@@ -2,6 +2,7 @@
 
 import ast
 import contextlib
+import importlib.machinery
 import importlib.util
 import inspect
 import io
@@ -73,7 +74,8 @@ def import_file(path):
         return sys.modules[name]
     while name in sys.modules or name in getattr(sys, "stdlib_module_names", ()):
         name += "_"
-    spec = importlib.util.spec_from_file_location(name, path)
+    loader = importlib.machinery.SourceFileLoader(name, str(path))
+    spec = importlib.util.spec_from_file_location(name, path, loader=loader)
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
     try:
         exec(compile(path.read_bytes(), str(path), "exec"), vars(module))
@@ -107,7 +109,9 @@ def with_variables(function):
     names = [name for name, each in signature.parameters.items() if each.kind is not each.VAR_KEYWORD]
 
     def call(context):
-        variables = context.get("vars", {})
+        columns = context.get("vars", {})
+        # A header such as "First Name" means the parameter first_name, as it does the tag in a template.
+        variables = {**{re.sub(r"[\s-]+", "_", name.lower()): value for name, value in columns.items()}, **columns}
         given = {name: variables[name] for name in names if name in variables}
         # Retrieval datasets often have a column named `context`, which must not displace the usual argument.
         if list(given) == ["context"] == names[:1] or (names and not given):
@@ -157,7 +161,7 @@ def is_installed(file):
 
 
 def is_local(path):
-    is_source = path.suffix == ".py" and path.is_file() and not is_installed(str(path))
+    is_source = path.suffix.lower() == ".py" and path.is_file() and not is_installed(str(path))
     return is_source and STANDARD_LIBRARY not in path.parents
 
 
