@@ -1,5 +1,5 @@
 import nunjucks from 'nunjucks';
-import { asText, parseJson } from '../json.ts';
+import { asText, isObject, parseJson } from '../json.ts';
 import { quote } from '../text.ts';
 
 // The filters that start with two underscores are not for users: `compileStrictly` and `compilePrompt` put them in.
@@ -16,6 +16,7 @@ export const environment = new nunjucks.Environment([], { autoescape: false })
   .addFilter('__inJsonText', (text) => JSON.stringify(String(text)).slice(1, -1))
   .addFilter('__holds', holds)
   .addFilter('__looped', looped)
+  .addFilter('__keysOfMap', (value) => (isObject(value) ? Object.keys(value) : value))
   .addFilter('__required', function (this: { lookup(name: string): OnMissing }, value, name) {
     return value === undefined || typeof value === 'function' ? this.lookup(ON_MISSING)(name) : value;
   })

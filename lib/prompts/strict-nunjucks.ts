@@ -82,6 +82,8 @@ function rewrite(node: Node, mayBeMissing: boolean, outer: Names): Node {
       return filter ? filtered(filter, rewritten) : rewritten;
     });
   }
+  // With one name, Nunjucks passes over a map in silence, where Jinja goes through its keys.
+  if (typename === 'For' && pathOf(node.name as Node)) node.arr = filtered('__keysOfMap', node.arr as Node);
   return path && !mayBeMissing ? filtered('__required', node, new nodes.Literal(node.lineno, node.colno, path)) : node;
 }
 

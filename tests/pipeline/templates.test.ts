@@ -41,6 +41,7 @@ const RENDERED = [
   ],
   ['loop-numbers', '{% for n in ns %}<{{n}}>{% endfor %}', { ns: [1, 2] }, '<1><2>'],
   ['loop-dict', '{% for k, v in o %}{{k}}={{v}};{% endfor %}', { o: { a: 1, b: 2 } }, 'a=1;b=2;'],
+  ['loop-keys', '{% for k in o %}{{k}}={{o[k]}};{% endfor %}', { o: { a: 1, b: 2 } }, 'a=1;b=2;'],
   ['loop-empty', '{% for x in xs %}{{x}}{% else %}none{% endfor %}', { xs: [] }, 'none'],
   ['loop-range', '{% for i in range(3) %}{{i}}{% endfor %}', {}, '012'],
   ['array-objects-whole', 'Data: {{xs}}', { xs: [{ a: 1 }, { a: 2 }] }, 'Data: [{"a":1},{"a":2}]'],
