@@ -3,21 +3,18 @@ import { copyFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
 import { build } from 'esbuild';
+import { FOR_NODE } from '../for-node.js';
 import { writeLicences } from '../licences.js';
 
-const NATIVE = ['@temporalio/core-bridge', '@duckdb/node-bindings'];
-const SELDOM_USED = ['jiti', 'node-sql-parser', 'read-excel-file', '@temporalio/testing', '@aws-sdk/client-s3'];
-const NEVER_CALLED = ['webpack', 'chokidar', '@swc/*', 'swc-loader', 'source-map-loader', 'memfs', 'unionfs'];
-
-const COMMONJS_GLOBALS = `import { createRequire as requireFrom } from 'node:module';
-const require = requireFrom(import.meta.url), __dirname = import.meta.dirname;`;
-
-/** The Parquet library loads the S3 client for a reader that is not used here. */
-const withoutParquetS3 = {
-  name: 'without-parquet-s3',
+/** Libraries load these for work that is never asked of them here: bundling workflows, watching templates, reading Parquet on S3. */
+const withoutUnused = {
+  name: 'without-unused',
   setup(bundler) {
+    const empty = { path: 'empty', namespace: 'empty' };
+    bundler.onLoad({ filter: /temporalio.worker.lib.workflow.bundler\.js$/ }, () => ({ contents: '' }));
+    bundler.onResolve({ filter: /^chokidar$/ }, () => empty);
     bundler.onResolve({ filter: /^@aws-sdk\/client-s3$/ }, ({ importer }) =>
-      importer.includes('parquetjs') ? { path: 'empty', namespace: 'empty' } : undefined,
+      importer.includes('parquetjs') ? empty : undefined,
     );
     bundler.onLoad({ filter: /^/, namespace: 'empty' }, () => ({ contents: '' }));
   },
@@ -61,18 +58,13 @@ const { metafile } = await build({
     'workflow-log-interceptor': '@temporalio/worker/lib/workflow-log-interceptor',
   },
   outdir: 'dist',
-  bundle: true,
+  ...FOR_NODE,
   splitting: true,
-  format: 'esm',
-  platform: 'node',
-  target: 'node20.19',
   minifyWhitespace: true,
   lineLimit: 200,
   legalComments: 'none',
   metafile: true,
-  external: [...NATIVE, ...SELDOM_USED, ...NEVER_CALLED],
-  plugins: [withoutParquetS3, withNamedExports],
-  banner: { js: COMMONJS_GLOBALS },
+  plugins: [withoutUnused, withNamedExports],
 });
 await writeLicences(metafile, 'dist/LICENSES.txt');
 

@@ -20,18 +20,14 @@ export async function simulator(options = {}) {
  * A folder in which to run the built CLI, with a store and a Temporal server of its own. The server stops when the
  * folder is deleted. Arguments are a list, or one string to split at spaces.
  */
-export function project(files = {}, env = {}) {
+export function project(files = {}, env = {}, program = builtFile('evalpipe.js')) {
   const folder = folderWith(files);
 
   function launch(args, moreEnv = {}) {
-    const child = spawn(
-      process.execPath,
-      [builtFile('evalpipe.js'), ...(Array.isArray(args) ? args : args.split(' '))],
-      {
-        cwd: folder,
-        env: { ...process.env, NO_COLOR: '1', EVALPIPE_IDLE_MINUTES: '1', ...env, ...moreEnv },
-      },
-    );
+    const child = spawn(process.execPath, [program, ...(Array.isArray(args) ? args : args.split(' '))], {
+      cwd: folder,
+      env: { ...process.env, NO_COLOR: '1', EVALPIPE_IDLE_MINUTES: '1', ...env, ...moreEnv },
+    });
     onTestFinished(() => void child.kill('SIGKILL'));
     const output = { stdout: '', stderr: '' };
     for (const name of ['stdout', 'stderr']) {
