@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, s
 import { join } from 'node:path';
 import { lock } from 'proper-lockfile';
 import { isAlive } from '../lib/processes.ts';
+import { unlessDamaged } from '../lib/store/store.ts';
 
 /** A lease this old belongs to a process that has gone, even if its pid has been given to another. */
 const STALE_LEASE_MS = 60_000;
@@ -37,7 +38,7 @@ export class EngineState {
   /** It outlives the server, so that the next one can take the same ports and old links keep working. */
   readServer(): ServerRecord | undefined {
     const path = join(this.folder, 'server.json');
-    return existsSync(path) ? JSON.parse(readFileSync(path, 'utf8')) : undefined;
+    return existsSync(path) ? unlessDamaged(readFileSync(path)) : undefined;
   }
 
   writeServer(server: ServerRecord): void {

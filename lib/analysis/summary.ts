@@ -4,7 +4,7 @@ import { withAgreement } from '../labels/agreement.ts';
 import { isSameCandidate } from '../run/results.ts';
 import { keys } from '../store/layout.ts';
 import { readPlan } from '../store/runs.ts';
-import { readJson, type Store, writeJson } from '../store/store.ts';
+import { type Store, unlessDamaged, writeJson } from '../store/store.ts';
 
 /** Writes what a run found, and its `candidates` table. */
 export async function saveSummary(store: Store, summary: Summary): Promise<void> {
@@ -21,8 +21,8 @@ export async function saveSummary(store: Store, summary: Summary): Promise<void>
 }
 
 /** Undefined for a run that has not ended. */
-export function readSummary(store: Store, run: Run): Promise<Summary | undefined> {
-  return readJson<Summary>(store, keys.summary(run.id));
+export async function readSummary(store: Store, run: Run): Promise<Summary | undefined> {
+  return unlessDamaged<Summary>(await store.read(keys.summary(run.id)));
 }
 
 /** What a run found or, if it has not ended, has found so far. */

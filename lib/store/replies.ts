@@ -1,6 +1,6 @@
 import type { ReplyEntry } from '../../schemas/journal.ts';
 import { keys } from './layout.ts';
-import { readJson, type Store, writeJson } from './store.ts';
+import { type Store, unlessDamaged, writeJson } from './store.ts';
 
 export const REUSE_MS = 14 * 24 * 3_600_000;
 
@@ -18,12 +18,6 @@ export async function indexReply(store: Store, runId: string, entry: ReplyEntry)
 }
 
 export async function findReply(store: Store, callKey: string): Promise<StoredReply | undefined> {
-  try {
-    const reply = await readJson<StoredReply>(store, keys.reply(callKey));
-    return reply && Date.now() - reply.at < REUSE_MS ? reply : undefined;
-  } catch (error) {
-    // The index is not synced to disk, so a power cut can leave a file empty.
-    if (error instanceof SyntaxError) return undefined;
-    throw error;
-  }
+  const reply = unlessDamaged<StoredReply>(await store.read(keys.reply(callKey)));
+  return reply && Date.now() - reply.at < REUSE_MS ? reply : undefined;
 }

@@ -1,3 +1,6 @@
+import { InputError } from '../errors.ts';
+import { parseJson } from '../json.ts';
+
 export interface StoredFile {
   key: string;
   size: number;
@@ -38,7 +41,17 @@ export interface Store {
 
 export async function readJson<T>(store: Store, key: string): Promise<T | undefined> {
   const content = await store.read(key);
-  return content && JSON.parse(content.toString());
+  const value = content && parseJson(content.toString());
+  if (content && value === undefined) {
+    const unusable = key.match(/^runs\/[^/]+/)?.[0] ?? 'it';
+    throw new InputError(`${key} in ${store.location} is damaged. Restore it from a backup, or delete ${unusable}.`);
+  }
+  return value as T | undefined;
+}
+
+/** For a file that can be made again. It is not synced to disk, so a power cut can leave it empty. */
+export function unlessDamaged<T>(content: Buffer | undefined): T | undefined {
+  return content && (parseJson(content.toString()) as T | undefined);
 }
 
 export function writeJson(store: Store, key: string, value: unknown): Promise<void> {

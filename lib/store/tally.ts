@@ -1,5 +1,5 @@
 import { keys } from './layout.ts';
-import type { Store } from './store.ts';
+import { type Store, unlessDamaged } from './store.ts';
 
 /** How far a shard, or a whole run, has come. */
 export interface Tally {
@@ -51,6 +51,10 @@ export function sumTallies(tallies: Iterable<Tally>): Tally {
 
 /** By shard. */
 export async function readTallies(store: Store, runId: string): Promise<Map<number, StoredTally>> {
-  const files = [...(await store.readAll(keys.tallies(runId)))];
-  return new Map(files.map(([name, content]) => [Number.parseInt(name, 10), JSON.parse(content.toString())]));
+  const tallies = new Map<number, StoredTally>();
+  for (const [name, content] of await store.readAll(keys.tallies(runId))) {
+    const tally = unlessDamaged<StoredTally>(content);
+    if (tally) tallies.set(Number.parseInt(name, 10), tally);
+  }
+  return tallies;
 }

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { appendFileSync, readdirSync, rmSync } from 'node:fs';
+import { appendFileSync, readdirSync, rmSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { isAlive } from '../../lib/processes.ts';
@@ -31,6 +31,13 @@ function tearJournals(work) {
   for (const path of journals) appendFileSync(join(storeOf(work), path), '{"type":"reply","callId":"to');
 }
 
+/** As a power cut can. */
+function emptyUnsyncedFiles(work) {
+  const isUnsynced = (path) => /server\.json$|\b(replies|tallies|results|grades|calls)\/.*\./.test(path);
+  for (const path of readdirSync(storeOf(work), { recursive: true }).filter(isUnsynced))
+    truncateSync(join(storeOf(work), path));
+}
+
 async function setUp(options) {
   const api = await simulator({ reply: passingReply, latencyMs: 15, ...options });
   return { api, work: project({ 'p.yaml': judgedPipeline(CASES) }, api.env) };
@@ -41,7 +48,7 @@ test.for([1, 2])(
   async (seed) => {
     const random = seeded(seed);
     const { api, work } = await setUp();
-    const harms = [[], [killServer], [killServer, deleteDatabase, tearJournals]];
+    const harms = [[], [killServer], [killServer, deleteDatabase, tearJournals, emptyUnsyncedFiles]];
 
     for (const [at, harm] of harms.entries()) {
       const killAt = api.bills.length + 1 + Math.floor(random() * 55);

@@ -6,7 +6,7 @@ import { csvReport } from '../../lib/reports/csv.ts';
 import { readBacklog } from '../../lib/run/backlog.ts';
 import { keys } from '../../lib/store/layout.ts';
 import { prune } from '../../lib/store/prune.ts';
-import { readShard } from '../../lib/store/runs.ts';
+import { listRuns, readShard } from '../../lib/store/runs.ts';
 import { saveRun } from '../../lib/store/save-run.ts';
 import { writeJson } from '../../lib/store/store.ts';
 import { pipelineOf, project, simulator } from '../support/cli.ts';
@@ -39,6 +39,13 @@ test('a run left running on a cluster is pruned by age, once it has long been si
 
   for (const { key } of await store.files(keys.run(run.id))) utimesSync(join(store.localFolder, key), longAgo, longAgo);
   expect((await prune(store, pruning)).runs).toEqual([run.id]);
+});
+
+test("a run's damaged record is named, with the way out", async () => {
+  const { store, start } = workerWith({ 'p.yaml': given(['ok']) });
+  const { run } = await start();
+  await store.write(keys.record(run.id), '');
+  await expect(listRuns(store)).rejects.toThrow(new RegExp(`run.json in .* is damaged.* delete runs/${run.id}\\.$`));
 });
 
 test('outputs that came with the cases are called so in the decision', async () => {
