@@ -1,9 +1,9 @@
 import type { JsonObject } from '../../schemas/json.ts';
 import type { Grader } from '../../schemas/plan.ts';
-import { gradersWithin } from '../run/graders-within.ts';
 import { typeNamed } from './catalog.ts';
 import { at } from './grader-error.ts';
 import type { GraderSetting } from './types.ts';
+import { gradersWithin } from './within.ts';
 import { readGrader } from './written.ts';
 
 export { GraderError } from './grader-error.ts';

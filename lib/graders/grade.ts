@@ -2,7 +2,6 @@ import type { Grade, Verdict } from '../../schemas/grade.ts';
 import type { Grader } from '../../schemas/plan.ts';
 import { Interruption, messageOf } from '../errors.ts';
 import { asText } from '../json.ts';
-import { gradersWithin } from '../run/graders-within.ts';
 import { typeNamed } from './catalog.ts';
 import { combine, type Outcome } from './combine.ts';
 import type { Mark } from './define.ts';
@@ -10,6 +9,7 @@ import { pickField } from './field.ts';
 import { fullName, outcomeOf } from './outcome.ts';
 import { applyTransform, type Transformed } from './transform.ts';
 import type { GradingServices, Subject } from './types.ts';
+import { gradersWithin } from './within.ts';
 
 const EMPTY_BECAUSE = new Map([
   ['max_tokens', 'it was cut off at max_tokens'],

@@ -1,8 +1,8 @@
 import type { Candidate, Case } from '../../schemas/plan.ts';
 import type { Run } from '../../schemas/run.ts';
 import { RESULT } from '../analysis/sql.ts';
+import { gradersWithin } from '../graders/within.ts';
 import { asText } from '../json.ts';
-import { gradersWithin } from '../run/graders-within.ts';
 import { readShard } from '../store/runs.ts';
 import type { Store } from '../store/store.ts';
 import { withViews } from '../store/views.ts';

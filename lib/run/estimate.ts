@@ -4,7 +4,7 @@ import { costOfUsage } from '../claude/cost.ts';
 import { buildRequest } from '../claude/request.ts';
 import { likelyInputTokens } from '../claude/request-size.ts';
 import { judgeModelsOf } from '../graders/check.ts';
-import { gradersWithin } from './graders-within.ts';
+import { gradersWithin } from '../graders/within.ts';
 import { candidatesOf, modelOf, promptFor } from './results.ts';
 
 /** Nobody knows how long a reply will be, or how much of it thinking. */
