@@ -38,7 +38,8 @@ export function pairedTest(counts: PairCount[]): PairedTest | null {
     return { difference, interval, p: mcnemar(onlyA, onlyB), test: 'mcnemar' };
   }
   const deviation = Math.sqrt(total(({ a, b }) => (b - a - difference) ** 2) / (size - 1));
-  const bounds = tInterval({ mean: difference, deviation, size });
+  // Cases that all change alike say nothing of the spread.
+  const bounds = deviation > 1e-9 ? tInterval({ mean: difference, deviation, size }) : null;
   const interval: Interval | null = bounds && [Math.max(-1, bounds[0]), Math.min(1, bounds[1])];
   return { difference, interval, p: signFlip(counts), test: 'sign-flip' };
 }

@@ -95,3 +95,9 @@ test("Holm's adjustment steps down, keeps the order and never passes 1", () => {
   expect(holm([0.04, 0.01, 0.03, 0.005])).toEqual(near([0.06, 0.03, 0.06, 0.02]));
   expect(holm([0.02, 0.02, 0.9, 0.8])).toEqual(near([0.08, 0.08, 1, 1]));
 });
+
+test('cases that all change alike give no interval, since one of no width would claim certainty', () => {
+  expect(pairedTest([{ a: 1 / 3, b: 1 / 3, cases: 5 }])).toMatchObject({ difference: 0, interval: null, p: 1 });
+  const alike = [0, 1, 2].map((passes) => ({ a: passes / 3, b: (passes + 1) / 3, cases: 1 }));
+  expect(pairedTest(alike).interval).toBeNull();
+});
