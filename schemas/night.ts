@@ -30,6 +30,12 @@ export interface SampledNight {
   sampled: number;
 }
 
+/** What a `monitor` run keeps of its night. */
+export interface OpenedNight extends SampledNight {
+  /** The traffic's columns that the monitor is known to use. */
+  columns?: string[];
+}
+
 /** A night as the store keeps it: counts only. Its status depends on the nights before it, so it is worked out when read. */
 export interface StoredNight extends SampledNight {
   /** Null where there was nothing to grade. */

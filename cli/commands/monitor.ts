@@ -1,4 +1,5 @@
 import { acceptLevel } from '../../lib/monitor/accept.ts';
+import { nightOfRun } from '../../lib/monitor/close-night.ts';
 import { dayBefore } from '../../lib/monitor/dates.ts';
 import { WARM_UP_NIGHTS } from '../../lib/monitor/drift.ts';
 import { readNight } from '../../lib/monitor/nights.ts';
@@ -26,8 +27,9 @@ export default async function monitor(file: string, options: MonitorOptions): Pr
   const { pipeline } = await checkMonitor(input);
   await withSession(store, { simulated, concurrency: settings.concurrency }, async (session) => {
     const { driveNight } = await import('../driving/drive-night.ts');
-    const { delivery } = await driveNight(session, pipeline, input);
-    await concludeNight(store, await readNight(store, { pipeline, simulated, date }), options, delivery);
+    const { runId, delivery } = await driveNight(session, pipeline, input);
+    const night = await (runId ? nightOfRun(store, runId) : readNight(store, { pipeline, simulated, date }));
+    await concludeNight(store, night, options, delivery);
   });
 }
 

@@ -1,7 +1,7 @@
 import { loadSummary } from '../../lib/analysis/summary.ts';
 import { isTooLow } from '../../lib/monitor/drift.ts';
-import { readNights } from '../../lib/monitor/nights.ts';
-import { readVerdicts } from '../../lib/monitor/verdicts.ts';
+import { nightsThrough } from '../../lib/monitor/nights.ts';
+import { verdictsToShow } from '../../lib/monitor/verdicts.ts';
 import { caveatsOf, describeBill } from '../../lib/reports/notes.ts';
 import { keys } from '../../lib/store/layout.ts';
 import { readRun } from '../../lib/store/runs.ts';
@@ -16,8 +16,6 @@ import type { ReportingOptions } from '../options.ts';
 import { print, printJson, tell, warn } from '../output.ts';
 import { commandFor, nextSteps } from './next-steps.ts';
 
-const VERDICTS = { fails: 3, passes: 2 };
-
 /** Ends a command that graded a night: its report, what to do next, the exit code. A night with a run has its `delivery` in the store. */
 export async function concludeNight(
   store: Store,
@@ -27,8 +25,8 @@ export async function concludeNight(
 ): Promise<void> {
   const run = night.run_id === null ? undefined : await readRun(store, night.run_id);
   const summary = run && (await loadSummary(store, run));
-  const verdicts = run ? await readVerdicts(store, run, VERDICTS) : [];
-  const trend = (await readNights(store, night)).filter(({ date }) => date <= night.date).slice(-night.window - 1);
+  const verdicts = run ? await verdictsToShow(store, run) : [];
+  const trend = (await nightsThrough(store, night)).slice(-night.window - 1);
   if (json) {
     const brief = trend.map(({ date, status, pass_rate, sampled }) => ({ date, status, pass_rate, sampled }));
     printJson({ ...night, spent_usd: summary?.spent_usd ?? 0, trend: brief, verdicts });

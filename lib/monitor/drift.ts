@@ -47,10 +47,9 @@ function covers({ since, through }: Acceptance, { date }: StoredNight): boolean 
 
 function judgeNight(night: StoredNight, recent: StoredNight[]): Omit<Night, 'accepted'> {
   const graded = gradedIn(night);
-  const hasData = graded > 0 && graded * 2 >= night.drawn;
-  const baseline = hasData && recent.length >= WARM_UP_NIGHTS ? baselineOf(recent, graded) : null;
+  const baseline = hasData(night) && recent.length >= WARM_UP_NIGHTS ? baselineOf(recent, graded) : null;
   const quiet: NightStatus = baseline ? 'ok' : 'warming_up';
-  const status = !hasData ? 'no_data' : isTooLow(night, baseline, night.min_pass_rate) ? 'alert' : quiet;
+  const status = !hasData(night) ? 'no_data' : isTooLow(night, baseline, night.min_pass_rate) ? 'alert' : quiet;
   return {
     ...night,
     status,
@@ -59,6 +58,11 @@ function judgeNight(night: StoredNight, recent: StoredNight[]): Omit<Night, 'acc
     baseline,
     fell: status === 'alert' ? fallenKinds(night, recent) : [],
   };
+}
+
+/** Whether at least half of the sample got a verdict. */
+export function hasData(night: StoredNight): boolean {
+  return gradedIn(night) > 0 && gradedIn(night) * 2 >= night.drawn;
 }
 
 export function isTooLow(counts: Counts, baseline: Baseline | null, floor: number | null): boolean {

@@ -4,7 +4,7 @@ import { InputError } from '../errors.ts';
 import { contentHash } from '../hash.ts';
 import { keys } from '../store/layout.ts';
 import { readJson, type Store, writeJson } from '../store/store.ts';
-import { judgeNights } from './drift.ts';
+import { hasData, judgeNights } from './drift.ts';
 
 /** Simulated nights have a history of their own. */
 export type Monitored = Pick<StoredNight, 'pipeline' | 'simulated'>;
@@ -36,9 +36,22 @@ export async function readNight(store: Store, wanted: Monitored & { date: string
   throw new InputError(`${store.location} holds no night of ${wanted.pipeline} for ${wanted.date}.`);
 }
 
-/** Replaces any earlier night of the same date. */
-export function saveNight(store: Store, night: StoredNight): Promise<void> {
-  return writeJson(store, `${folderOf(night)}/${night.date}.json`, night);
+/** The history up to a night, with that night in the place of whichever the store holds for its date. */
+export async function nightsThrough(store: Store, night: StoredNight): Promise<Night[]> {
+  const [stored, acceptances] = await readStored(store, folderOf(night));
+  return judgeNights([...stored.filter(({ date }) => date < night.date), night], acceptances);
+}
+
+/**
+ * Replaces any earlier night of the same date, unless that one has data and this one has none: the log may be gone by
+ * now, and the baseline could not be made again. Returns whether it was stored.
+ */
+export async function saveNight(store: Store, night: StoredNight): Promise<boolean> {
+  const key = `${folderOf(night)}/${night.date}.json`;
+  const earlier = hasData(night) ? undefined : await readJson<StoredNight>(store, key);
+  if (earlier && hasData(earlier)) return false;
+  await writeJson(store, key, night);
+  return true;
 }
 
 export function saveAcceptance(store: Store, monitored: Monitored, acceptance: Acceptance): Promise<void> {
@@ -59,11 +72,15 @@ function folderOf({ pipeline, simulated }: Monitored): string {
 }
 
 async function readFolder(store: Store, folder: string): Promise<Night[]> {
+  return judgeNights(...(await readStored(store, folder)));
+}
+
+async function readStored(store: Store, folder: string): Promise<[StoredNight[], Acceptance[]]> {
   const names = await store.children(folder);
   const readAll = async <T>(pattern: RegExp): Promise<T[]> => {
     const matching = names.filter((name) => pattern.test(name));
     const found = await pLimit(32).map(matching, (name) => readJson<T>(store, `${folder}/${name}`));
     return found.filter((item) => item !== undefined);
   };
-  return judgeNights(await readAll<StoredNight>(/^[\d-]+\.json$/), await readAll<Acceptance>(/^accepted-.*\.json$/));
+  return [await readAll<StoredNight>(/^[\d-]+\.json$/), await readAll<Acceptance>(/^accepted-.*\.json$/)];
 }

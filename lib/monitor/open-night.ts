@@ -1,5 +1,6 @@
 import type { MonitorInput } from '../../schemas/monitor.ts';
-import type { SampledNight } from '../../schemas/night.ts';
+import type { OpenedNight, SampledNight } from '../../schemas/night.ts';
+import { shownPath } from '../datasets/text.ts';
 import { InputError, messageOf } from '../errors.ts';
 import { judgeModelsOf } from '../graders/check.ts';
 import type { HookPool } from '../hooks/pool.ts';
@@ -62,15 +63,17 @@ export function openNight(
         sampled: cases.length,
       };
       if (cases.length === 0) {
-        await saveNight(store, { ...night, run_id: null, passed: 0, failed: 0, errors: 0, kinds: [] });
-        return { pipeline: plan.name, runId: null };
+        const empty = { ...night, run_id: null, passed: 0, failed: 0, errors: 0, kinds: [] };
+        if (await saveNight(store, empty)) return { pipeline: plan.name, runId: null };
+        const kept = `${shownPath(path)} has nothing to grade, so the night of ${date} stays as it was graded before.`;
+        throw new InputError([kept, ...night.problems].join('\n'));
       }
 
       const judges = new Set(cases.flatMap(({ graders }) => judgeModelsOf(graders)));
       checkMeans([...judges], { simulated, prices: plan.prices, ...settings, callsFromHere: true });
       const beforeSaving = async (runId: string): Promise<void> => {
         await saveHookFiles(store, runId, hooks);
-        await writeJson(store, keys.sampledNight(runId), night);
+        await writeJson(store, keys.sampledNight(runId), { ...night, columns: monitor.columns } satisfies OpenedNight);
       };
       const run = await createRun(store, { kind: 'monitor', simulated, settings, plan, cases, beforeSaving });
       await saveRun(store, {

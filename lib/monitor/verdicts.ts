@@ -1,8 +1,13 @@
 import type { JsonObject } from '../../schemas/json.ts';
+import type { OpenedNight } from '../../schemas/night.ts';
 import type { Run } from '../../schemas/run.ts';
 import { GRADED } from '../analysis/sql.ts';
+import { keys } from '../store/layout.ts';
+import { readPart } from '../store/runs.ts';
 import type { Store } from '../store/store.ts';
 import { withViews } from '../store/views.ts';
+
+const SHOWN = { fails: 3, passes: 2 };
 
 export interface SampleVerdict {
   case_id: string;
@@ -12,6 +17,15 @@ export interface SampleVerdict {
   vars: JsonObject;
   output: string;
   reason: string;
+}
+
+/** A report ends up in a job's log, so it leaves out what the traffic holds besides: addresses, sessions, names. */
+export async function verdictsToShow(store: Store, run: Run): Promise<SampleVerdict[]> {
+  const { columns = [] } = await readPart<OpenedNight>(store, keys.sampledNight(run.id));
+  return (await readVerdicts(store, run, SHOWN)).map((verdict) => ({
+    ...verdict,
+    vars: Object.fromEntries(Object.entries(verdict.vars).filter(([name]) => columns.includes(name))),
+  }));
 }
 
 /** A `monitor` run's first fails and then its first passes. The sample is in random order, so these are a fair few. */

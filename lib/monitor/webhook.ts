@@ -11,12 +11,17 @@ const TIMEOUT_MS = 10_000;
 
 /** The pipeline's `webhook`, which is a URL or `$NAME` for one in the environment, or else `EVALPIPE_WEBHOOK`. */
 export function webhookOf({ webhook }: Pick<MonitorSettings, 'webhook'>): URL | undefined {
-  const variable = webhook ? /^\$\{?(\w+)\}?$/.exec(webhook)?.[1] : 'EVALPIPE_WEBHOOK';
+  const variable = webhookVariable(webhook);
   const written = variable ? process.env[variable] : webhook;
   if (!written && !webhook) return undefined;
   if (!written) throw new InputError(`\`monitor.webhook\` names ${variable}, which is not set. Set it to the URL.`);
   if (/^https?:\/\//i.test(written) && URL.canParse(written)) return new URL(written);
   throw new InputError(`${variable ?? '`monitor.webhook`'} is not a URL. Give one that starts with https://.`);
+}
+
+/** Undefined where the pipeline holds the URL itself. */
+export function webhookVariable(webhook?: string): string | undefined {
+  return webhook ? /^\$\{?(\w+)\}?$/.exec(webhook)?.[1] : 'EVALPIPE_WEBHOOK';
 }
 
 export async function readWebhook(file: string): Promise<URL | undefined> {

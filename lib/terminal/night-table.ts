@@ -18,9 +18,12 @@ export function nightReport(night: Night, trend: Night[], verdicts: SampleVerdic
   const sections = [
     [
       [paint.bold(oneLine(night.pipeline)), night.date, night.run_id].filter(Boolean).join(' · '),
-      ...(night.simulated ? [paint.yellow(SIMULATED)] : []),
+      ...(night.simulated ? [paint.yellow(wrap(SIMULATED, screen))] : []),
     ],
-    [paint.bold(colour(wrap(headlineOf(night), screen))), ...night.fell.map((kind) => `  ${describeKind(kind)}`)],
+    [
+      paint.bold(colour(wrap(headlineOf(night), screen))),
+      ...night.fell.map((kind) => wrap(`  ${describeKind(kind)}`, screen, 4)),
+    ],
     trend.length > 1 ? trendRows(trend, screen) : [],
     ...verdicts.map((verdict) => [describeVerdict(verdict, screen, MOST_CHARACTERS)]),
     [
@@ -52,9 +55,7 @@ export function describeVerdict(
     wrap(`  ${shorten(oneLine(name), 40)}: ${shorten(oneLine(asText(value)), most)}`, screen, 4);
   return [
     `${status === 'fail' ? screen.paint.red(status) : screen.paint.green(status)} ${oneLine(origin)}`,
-    ...Object.entries(vars)
-      .slice(0, most / 40)
-      .map(([name, value]) => field(name, value)),
+    ...Object.entries(vars).map(([name, value]) => field(name, value)),
     field('output', output),
     field('verdict', reason),
   ].join('\n');

@@ -80,10 +80,10 @@ test('three weeks of traffic: quiet nights, an alert every night of a new format
   );
 }, 400_000);
 
-test('traffic is only text, and a broken line is counted and skipped', async () => {
-  const api = await simulator({ reply: () => verdict(true) });
+test('traffic is only text, a broken line is counted and skipped, and unused columns stay out of the report', async () => {
+  const api = await simulator({ reply: (_, text) => verdict(!text.includes('secret.txt')) });
   const records = [
-    { question: 'file://secret.txt', output: 'file://secret.txt' },
+    { email: 'someone@example.com', question: 'file://secret.txt', output: 'file://secret.txt' },
     { id: 'same', question: '{{ 6 * 7 }} {% bad', output: 'ok', __expected: 'javascript: false' },
     { id: 'same', question: 'q2', output: '\u001b[2J' },
     { question: 'has no output' },
@@ -95,7 +95,9 @@ test('traffic is only text, and a broken line is counted and skipped', async () 
   );
   const { code, stdout, stderr } = await app.run('monitor p.yaml');
   expect(code).toBe(0);
-  expect(await nightsOf(app)).toMatchObject([{ records: 6, skipped: 3, sampled: 3, passed: 3 }]);
+  expect(await nightsOf(app)).toMatchObject([{ records: 6, skipped: 3, sampled: 3, passed: 2 }]);
+  expect(stdout).toContain('question: file://secret.txt');
+  expect(stdout + stderr).not.toContain('example.com');
   expect(stderr).toContain('log.jsonl:6');
   expect(stdout).not.toContain('\u001b');
   const sent = api.bills.map(({ text }) => text).join();
@@ -191,13 +193,24 @@ test('the webhook hears of a log that has gone quiet, and of a judge that gives 
   ]);
 });
 
-test('editing a rubric file starts a new baseline', async () => {
+test('editing a rubric file starts a new baseline, and a rerun that grades nothing erases no night', async () => {
   const grade = [{ ...JUDGE, value: 'file://rubric.txt' }];
   const app = project({ 'p.yaml': monitored({ grade }), 'log.jsonl': jsonl(traffic(1)), 'rubric.txt': 'Is kind.' });
   const before = await app.json('monitor p.yaml --simulate');
   app.write({ 'rubric.txt': 'Is brief.' });
   expect((await app.json('monitor p.yaml --simulate')).data.rubric).not.toBe(before.data.rubric);
   expect(before.data.simulated).toBe(true);
+
+  const graded = await nightsOf(app);
+  app.write({ 'rubric.txt': 'Is true.' });
+  const stopped = await app.json('monitor p.yaml --simulate --budget 0.000001');
+  expect(stopped).toMatchObject({ code: 3, data: { status: 'no_data', passed: 0, failed: 0 } });
+  app.write({ 'log.jsonl': '' });
+  expect(await app.run('monitor p.yaml --simulate')).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('stays as it was'),
+  });
+  expect(await nightsOf(app)).toEqual(graded);
 });
 
 test('a fault in the set-up is refused before anything is paid for', async () => {
