@@ -1,5 +1,4 @@
-import { asText } from '../../lib/json.ts';
-import { type SampledOutput, standardOf } from '../../lib/labels/sample.ts';
+import { type SampledOutput, standardOf, variablesOf } from '../../lib/labels/sample.ts';
 import { type NewLabel, readLabels, saveLabels } from '../../lib/labels/store.ts';
 import type { Store } from '../../lib/store/store.ts';
 import { heading, page } from '../../lib/terminal/page.ts';
@@ -57,7 +56,7 @@ async function askForAction(
 }
 
 /** Which prompt and model wrote it is kept back too, since that sways a reader. */
-function describe({ item, output }: SampledOutput, title: string[], most: number, screen: Screen): string {
+function describe(sampled: SampledOutput, title: string[], most: number, screen: Screen): string {
   const part = (name: string, text: string): string[] => [
     screen.paint.dim(wrap(oneLine(name), screen)),
     // Indented, so that no text can pass for a heading.
@@ -67,14 +66,11 @@ function describe({ item, output }: SampledOutput, title: string[], most: number
     ),
     ...(text.length > most ? [screen.paint.yellow('Cut short: m shows all of it.')] : []),
   ];
-  const standard = standardOf(item);
-  const variables = Object.entries(item.vars).filter(
-    ([name, value]) => name !== 'id' && !(name === 'output' && asText(value) === output),
-  );
+  const standard = standardOf(sampled.item);
   return page([
     title,
-    variables.flatMap(([name, value]) => part(name, asText(value))),
+    variablesOf(sampled).flatMap(([name, text]) => part(name, text)),
     standard ? part('Grade it on', standard) : [],
-    part('Output', output),
+    part('Output', sampled.output),
   ]);
 }

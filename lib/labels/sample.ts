@@ -37,6 +37,13 @@ export async function sampleOutputs(store: Store, run: Run, sampling: Sampling):
   return drawn.map((one) => ({ ...one, item: cases.get(one.case_id) as Case }));
 }
 
+/** A case's variables as text, less its id and a copy of the output. */
+export function variablesOf({ item, output }: SampledOutput): [name: string, text: string][] {
+  return Object.entries(item.vars)
+    .map(([name, value]): [string, string] => [name, asText(value)])
+    .filter(([name, text]) => name !== 'id' && !(name === 'output' && text === output));
+}
+
 /** What a case's judges are asked to look for, in the pipeline's words. */
 export function standardOf({ graders }: Case): string {
   const rubrics = gradersWithin(graders).map(({ negated, options: { rubric, standard } }) => {

@@ -1,17 +1,18 @@
+import { hash } from 'node:crypto';
 import type { Run } from '../../schemas/run.ts';
 import { caseFilter } from '../analysis/case-filter.ts';
 import { type DatasetRecord, readDataset } from '../datasets/read.ts';
 import { InputError } from '../errors.ts';
 import { asText } from '../json.ts';
-import { csvLines } from '../reports/spreadsheet.ts';
+import { csvSheet } from '../reports/spreadsheet.ts';
 import type { Store } from '../store/store.ts';
 import { withViews } from '../store/views.ts';
 import { quote } from '../text.ts';
-import { type SampledOutput, standardOf } from './sample.ts';
+import { type SampledOutput, standardOf, variablesOf } from './sample.ts';
 import { type Labels, type NewLabel, readLabels, saveLabels } from './store.ts';
 
 const NARROWING = ['prompt', 'model', 'repeat'] as const;
-const COLUMNS = ['case_id', 'label', 'note', ...NARROWING, 'run_id'];
+const COLUMNS = ['case_id', 'label', 'note', ...NARROWING, 'run_id', 'output_id'];
 
 type Written = Record<'case_id' | 'output' | (typeof NARROWING)[number], string>;
 
@@ -21,14 +22,23 @@ interface SheetRow {
   cell(column: string): string;
 }
 
-/** A sample as CSV, with a `label` column to fill in and bring back. */
+/** A sample as CSV, with a `label` column to fill in and bring back. It does not say which candidate wrote what. */
 export function labelSheet(run: Run, sample: SampledOutput[], labels: Labels): string {
-  const rows = sample.map(({ case_id, prompt, model, repeat, item, output }) => {
+  const rows = sample.map((one) => {
+    const { case_id, item, output } = one;
     const { label, note } = labels.find(case_id, output) ?? {};
-    return [case_id, label, note, item.vars, output, standardOf(item), prompt, model, repeat, run.id];
+    const input = variablesOf(one).map(([name, text]) => `${name}: ${text}`);
+    return [case_id, label, note, input.join('\n'), output, standardOf(item), run.id, outputIdOf(one)];
   });
-  return csvLines([['case_id', 'label', 'note', 'input', 'output', 'standard', ...NARROWING, 'run_id'], ...rows]);
+  return csvSheet([['case_id', 'label', 'note', 'input', 'output', 'standard', 'run_id', 'output_id'], ...rows]);
 }
+
+/** A spreadsheet rewrites a case id that looks like a number or a date, and leaves this alone. */
+function outputIdOf({ case_id, output }: SampledOutput): string {
+  return `id_${hash('sha256', `${case_id}\x1f${output}`).slice(0, 16)}`;
+}
+
+const OUTPUT_ID = "'id_' || left(sha256(case_id || chr(31) || output), 16)";
 
 /** Stores a file's labels against this run's outputs: all of them, or none if a row is wrong. Returns how many. */
 export async function importLabels(store: Store, run: Run, file: string): Promise<number> {
@@ -44,9 +54,10 @@ export async function importLabels(store: Store, run: Run, file: string): Promis
     run,
     rows.flatMap((row) => spellings(row.cell('case_id'))),
   );
+  const identified = await outputsById(store, run, rows.map((row) => row.cell('output_id')).filter(Boolean));
   const labels = new Map<string, NewLabel & { origin: string }>();
   for (const row of rows) {
-    const { case_id: caseId, output } = outputMeant(row, run, outputs);
+    const { case_id: caseId, output } = identified.get(row.cell('output_id')) ?? outputMeant(row, run, outputs);
     const key = JSON.stringify([caseId, output]);
     const earlier = labels.get(key);
     if (earlier && earlier.label !== row.label) {
@@ -73,9 +84,11 @@ function readRow({ fields, origin, isTabular }: DatasetRecord, run: Run): SheetR
     if (column in fields) continue;
     throw new InputError(`${origin}: there is no "${column}" column. A labels file needs case_id and label.`);
   }
-  const label = cell('label').trim().toLowerCase();
-  if (label === '') return undefined;
-  if (label !== 'pass' && label !== 'fail') {
+  const written = cell('label').trim().toLowerCase();
+  if (written === '') return undefined;
+  // The letters that `label` asks for will do here too.
+  const label = (['pass', 'fail'] as const).find((name) => [name, name[0]].includes(written));
+  if (!label) {
     throw new InputError(`${origin}: the label is ${quote(cell('label'))}. Write pass or fail, or leave it empty.`);
   }
   if (![run.id, ''].includes(cell('run_id'))) {
@@ -99,6 +112,21 @@ async function outputsByCase(store: Store, run: Run, caseIds: string[]): Promise
     ),
   );
   return new Map(rows.map(({ case_id, outputs }) => [case_id, outputs]));
+}
+
+async function outputsById(
+  store: Store,
+  run: Run,
+  ids: string[],
+): Promise<Map<string, Pick<Written, 'case_id' | 'output'>>> {
+  if (ids.length === 0) return new Map();
+  const rows = await withViews(store, [run], ['results'], (database) =>
+    database.rows<Pick<Written, 'case_id' | 'output'> & { id: string }>(
+      `SELECT ${OUTPUT_ID} AS id, case_id, output FROM results WHERE id IN (SELECT unnest(from_json($ids, '["VARCHAR"]')))`,
+      { ids: JSON.stringify(ids) },
+    ),
+  );
+  return new Map(rows.map((row) => [row.id, row]));
 }
 
 function outputMeant({ origin, cell }: SheetRow, run: Run, outputs: Map<string, Written[]>): Written {

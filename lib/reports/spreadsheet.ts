@@ -13,3 +13,8 @@ export function csvLines(rows: unknown[][]): string {
     { quoted_match: /[\r;\t]/ },
   );
 }
+
+/** For a person to fill in. Without the byte order mark, Excel neither reads nor saves it as UTF-8. */
+export function csvSheet(rows: unknown[][]): string {
+  return `\ufeff${csvLines(rows)}`;
+}

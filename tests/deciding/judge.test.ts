@@ -91,11 +91,14 @@ test('a person labels a seeded sample blind, can take an answer back, and goes o
 
   await run('label --sample 8 --output sheet.csv');
   expect((await run('label --output sheet.csv')).code).toBe(2);
-  const rows = parse(readFileSync(join(folder, 'sheet.csv')), { columns: true });
+  const sheet = readFileSync(join(folder, 'sheet.csv'), 'utf8');
+  expect(sheet).toMatch(/^\ufeffcase_id,label,note,input,output,standard,run_id,output_id\n/);
+  const rows = parse(sheet, { columns: true, bom: true });
   expect(rows.slice(0, 5).map(({ case_id }) => case_id)).toEqual(order.map((id) => `'${id}`));
   write({
     'sheet.csv': stringify(
-      rows.map((row, at) => ({ ...row, label: row.label || (at < 7 ? 'pass' : '') })),
+      // As a spreadsheet rewrites an id that it takes for a number.
+      rows.map((row, at) => ({ ...row, case_id: '1.2E+11', label: row.label || (at < 7 ? 'P' : '') })),
       { header: true },
     ),
   });

@@ -71,7 +71,8 @@ test('no case enters without all of its answers, and a bad row keeps the good on
 
   await app.run('promote --output sheet.csv');
   expect((await app.run('promote --output sheet.csv')).stderr).toContain('is there already');
-  const [first, second] = parse(app.read('sheet.csv'), { columns: true });
+  const [first, second] = parse(app.read('sheet.csv'), { columns: true, bom: true });
+  expect(app.read('sheet.csv')).toMatch(/^\ufeff/);
   const fill = (...rows) => app.write({ 'sheet.csv': stringify(rows, { header: true }) });
   fill({ ...first, answer: 'a', reference: 'b' }, { ...second, answer: 'a' });
   expect(await app.run('promote --from sheet.csv')).toMatchObject({

@@ -6,7 +6,7 @@ import { readDataset } from '../../datasets/read.ts';
 import { InputError } from '../../errors.ts';
 import { contentHash } from '../../hash.ts';
 import { asText } from '../../json.ts';
-import { csvLines } from '../../reports/spreadsheet.ts';
+import { csvSheet } from '../../reports/spreadsheet.ts';
 import { writeNewFiles } from '../../scaffold/write.ts';
 import { type Answered, isAnswered, type Offer, type Offers } from './offers.ts';
 
@@ -18,7 +18,7 @@ const WRITERS: Record<string, (rows: JsonObject[]) => string> = {
   '.jsonl': (rows) => rows.map((row) => `${JSON.stringify(row)}\n`).join(''),
   '.csv'(rows) {
     const columns = [...new Set(rows.flatMap(Object.keys))];
-    return csvLines([columns, ...rows.map((row) => columns.map((column) => row[column]))]);
+    return csvSheet([columns, ...rows.map((row) => columns.map((column) => row[column]))]);
   },
 };
 
