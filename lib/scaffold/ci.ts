@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
-import { dirname, join, parse, relative, resolve, sep } from 'node:path';
+import { basename, dirname, join, parse, relative, resolve, sep } from 'node:path';
 import { InputError } from '../errors.ts';
 import { isFileReference, withoutFunction } from '../file-reference.ts';
-import { asList, isObject } from '../json.ts';
+import { asList, asText, isObject } from '../json.ts';
+import { webhookVariable } from '../monitor/webhook.ts';
 import { stringsIn } from '../prompts/strings.ts';
 import type { WorkflowSetting } from './workflows.ts';
 
@@ -21,7 +22,7 @@ export function workflowSetting(root: string, file: string, written: unknown): W
     throw new InputError(`${file} is outside ${root}, where a workflow could not reach it.`);
   if (pipeline.includes('${{')) throw new InputError(`GitHub would read part of ${file} as an expression. Rename it.`);
 
-  const { name, dataset, monitor: _monitor, simulate: _simulate, ...rest } = isObject(written) ? written : {};
+  const { name, dataset, monitor, simulate: _simulate, ...rest } = isObject(written) ? written : {};
   const references = [
     ...asList(isObject(dataset) ? dataset.file : dataset).map(String),
     ...stringsIn(rest).filter(isFileReference),
@@ -31,10 +32,17 @@ export function workflowSetting(root: string, file: string, written: unknown): W
     at > 0 && path.includes('/') ? `${dirname(path)}/**` : path,
   );
   return {
-    name: typeof name === 'string' ? name : parse(file).name,
+    name: typeof name === 'string' ? name : nameByFile(file),
+    monitor: isObject(monitor) ? { webhook: webhookVariable(asText(monitor.webhook ?? '')) } : null,
     pipeline,
     watched: [...new Set(watched)]
       .filter((path) => !path.startsWith('../'))
       .map((path) => path.replace(/[?+![\]]/g, '\\$&')),
   };
+}
+
+/** A repository's promptfoo configs all have one name, so each goes by its folder, as its runs do. */
+function nameByFile(file: string): string {
+  const { name, dir } = parse(resolve(file));
+  return name === 'promptfooconfig' ? basename(dir) : name;
 }

@@ -6,6 +6,8 @@ export interface WorkflowSetting {
   pipeline: string;
   /** Path filters that cover its prompts, models and cases. */
   watched: string[];
+  /** Null for a pipeline with no `monitor` section. `webhook` is the variable that holds the alerts' URL, if one does. */
+  monitor: { webhook: string | undefined } | null;
 }
 
 /** An Actions expression. */
@@ -29,7 +31,7 @@ export function checkNameOf(name: string): string {
 
 /** By path, from the repository's root. */
 export function workflowFiles(setting: WorkflowSetting): Record<string, string> {
-  const files = Object.entries({ smoke, full, nightly }).map(([job, write]) => [
+  const files = Object.entries({ smoke, full, ...(setting.monitor && { nightly }) }).map(([job, write]) => [
     `.github/workflows/evalpipe-${job}-${slugOf(setting.name)}.yml`,
     write(setting),
   ]);
@@ -120,6 +122,7 @@ ${keeping('|\n            .evalpipe/runs\n            .evalpipe/replies', group,
 
 function nightly(setting: WorkflowSetting): string {
   const group = `evalpipe-nightly-${slugOf(setting.name)}`;
+  const webhook = setting.monitor?.webhook;
   const triggers = `  schedule:
     - cron: "17 2 * * *"
   workflow_dispatch:
@@ -133,8 +136,7 @@ function nightly(setting: WorkflowSetting): string {
       - run: npx --no -- evalpipe monitor "$PIPELINE" --batch --budget 5 \${DATE:+--date "$DATE"} \${ACCEPT:+--accept}
         timeout-minutes: 340
         env:
-          ${KEY}
-          EVALPIPE_WEBHOOK: ${value('secrets.EVALPIPE_WEBHOOK')}
+          ${KEY}${webhook ? `\n          ${webhook}: ${value(`secrets.${webhook}`)}` : ''}
           DATE: ${value('inputs.date')}
           ACCEPT: ${value("inputs.accept && 'yes' || ''")}`;
   return `${opening('nightly', setting, triggers)}

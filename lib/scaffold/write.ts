@@ -8,7 +8,7 @@ export async function writeNewFiles(folder: string, files: Record<string, string
   const entries = Object.entries(files).map(([name, content]) => [join(folder, name), content] as const);
   const [taken] = entries.find(([path]) => existsSync(path)) ?? [];
   if (taken)
-    throw new InputError(`${taken} is there already, and nothing was written. Move it, or name another folder.`);
+    throw new InputError(`${taken} is there already, and nothing was written. Move it, or name another place.`);
   for (const [path, content] of entries) {
     await mkdir(dirname(path), { recursive: true });
     await writeFile(path, content, { flag: 'wx' });

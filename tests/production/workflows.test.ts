@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import which from 'which';
 import { parse } from 'yaml';
 import { builtFile } from '../../lib/package.ts';
-import { project } from '../support/cli.ts';
+import { pipelineOf, project } from '../support/cli.ts';
 import { jsonl, reportsExample } from './support.ts';
 
 const ACTIONLINT = which.sync('actionlint', { nothrow: true });
@@ -42,6 +42,18 @@ test('the gate always reports, only it may write, and the nights outlast an aler
     code: 2,
     stderr: expect.stringContaining('there already'),
   });
+});
+
+test('a nightly workflow comes only once there is something to monitor, and gets its webhook', async () => {
+  const app = project({ '.git/HEAD': '', 'p.yaml': pipelineOf(1), 'chat/promptfooconfig.yaml': { prompts: ['Hi'] } });
+  const written = async (file) => (await app.run(`init --pipeline ${file}`)).stdout.match(/\.github\S+/g);
+  expect(await written('chat/promptfooconfig.yaml')).toEqual(pathsOf('chat').slice(0, 2));
+  expect(await written('p.yaml')).toEqual(pathsOf('test').slice(0, 2));
+
+  app.write({ 'p.yaml': pipelineOf(1, { monitor: { webhook: '$CHAT_URL' } }) });
+  expect(await written('p.yaml')).toEqual(pathsOf('test').slice(2));
+  const { env } = stepsOf(workflowsOf(app, 'test')[2]).find(({ run }) => run?.includes('monitor'));
+  expect(env.CHAT_URL).toMatch(/^\$\{\{ secrets\.CHAT_URL \}\}$/);
 });
 
 test.skipIf(process.platform === 'win32')(
