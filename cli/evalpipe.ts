@@ -1,19 +1,23 @@
 #!/usr/bin/env node
 import module from 'node:module';
 import { CommanderError } from 'commander';
-import { BrokenRun, hasCode, InputError, isSystemError } from '../lib/errors.ts';
+import { BrokenRun, InputError, isSystemError } from '../lib/errors.ts';
 import { EXIT } from './exit-codes.ts';
-import { tell, warn } from './output.ts';
+import { isReaderGone, tell, warn } from './output.ts';
 import { createProgram } from './program.ts';
 
 // From Node 22 on, this spares later commands the compiling of the bundle.
 (module as { enableCompileCache?(): void }).enableCompileCache?.();
 
-// A reader such as `head` may close the pipe early.
-process.stdout.on('error', (error) => {
-  if (!hasCode(error, 'EPIPE')) throw error;
-  process.exit();
-});
+// The command goes on without its reader: it may have a run to wind up, a comment to post and a verdict to exit with.
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on('error', (error) => {
+    if (!isReaderGone(error)) throw error;
+  });
+}
+
+// Node would exit 1, which here means a missed gate.
+process.on('uncaughtException', (error) => process.exit(reportError(error)));
 
 // What a library does is nothing that users can mend.
 process.noDeprecation = true;
@@ -27,16 +31,16 @@ process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= 'true';
 try {
   await createProgram().parseAsync();
 } catch (error) {
-  if (error instanceof CommanderError) {
-    process.exitCode = error.exitCode === 0 ? EXIT.ok : EXIT.badInput;
-  } else if (error instanceof InputError) {
+  process.exitCode = reportError(error);
+}
+
+/** Returns the exit code. */
+function reportError(error: unknown): number {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.ok : EXIT.badInput;
+  if (error instanceof InputError || error instanceof BrokenRun || isSystemError(error)) {
     tell(`error: ${error.message}`);
-    process.exitCode = EXIT.badInput;
-  } else if (error instanceof BrokenRun || isSystemError(error)) {
-    tell(`error: ${error.message}`);
-    process.exitCode = error instanceof BrokenRun ? EXIT.incomplete : EXIT.badInput;
-  } else {
-    console.error(error);
-    process.exitCode = EXIT.incomplete;
+    return error instanceof BrokenRun ? EXIT.incomplete : EXIT.badInput;
   }
+  console.error(error);
+  return EXIT.incomplete;
 }

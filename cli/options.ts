@@ -21,8 +21,8 @@ export const budgetOption = (): Option =>
 export const concurrencyOption = (): Option =>
   new Option('--concurrency <n>', 'a cap on calls in flight (default: follow the rate limit)').argParser(parseCount);
 
-export const runArgument = (): Argument =>
-  new Argument('[run]', 'an id, the start of one, or "previous" (default: the latest)');
+export const runArgument = (byDefault = 'the latest'): Argument =>
+  new Argument('[run]', `an id, the start of one, or "previous" (default: ${byDefault})`);
 
 /** An action that loads its command's file, and runs that file's default export, only when it is called. */
 export function lazily(load: () => Promise<{ default: CallableFunction }>): (...args: unknown[]) => Promise<void> {
@@ -67,8 +67,9 @@ export function parseListenAddress(text: string): string {
   return `${ip}:${port}`;
 }
 
-export function parseList(text: string): string[] {
+/** A flag that is given twice adds to its list. */
+export function parseList(text: string, earlier: string[] = []): string[] {
   const items = text.split(',').map((item) => item.trim());
   if (items.includes('')) throw new InvalidArgumentError('Give names separated by commas.');
-  return items;
+  return [...new Set([...earlier, ...items])];
 }

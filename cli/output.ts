@@ -1,4 +1,4 @@
-import { pipeline } from 'node:stream/promises';
+import { hasCode } from '../lib/errors.ts';
 import { plainText } from '../lib/text.ts';
 
 const warned = new Set<string>();
@@ -8,8 +8,16 @@ export function print(text: string): void {
   process.stdout.write(`${text}\n`);
 }
 
+/** Stops at the first piece that cannot be written. The stream reports why. */
 export async function printAll(pieces: Iterable<string> | AsyncIterable<string>): Promise<void> {
-  await pipeline(pieces, process.stdout, { end: false });
+  for await (const piece of pieces) {
+    if (await new Promise((written) => process.stdout.write(piece, written))) return;
+  }
+}
+
+/** A pipe's reader, such as `head`, has ended, or the terminal has been closed. */
+export function isReaderGone(error: unknown): boolean {
+  return hasCode(error, 'EPIPE') || hasCode(error, 'EIO');
 }
 
 export function printJson(value: unknown): void {

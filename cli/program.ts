@@ -18,5 +18,12 @@ export function createProgram(): Command {
   addDecidingCommands(program);
   addProductionCommands(program);
   addOperatingCommands(program);
+  program.showHelpAfterError(
+    'To run a pipeline or a promptfoo config: evalpipe start FILE. `evalpipe --help` lists the commands.',
+  );
+  for (const command of program.commands) {
+    const name = `evalpipe ${command.name()}`;
+    command.showHelpAfterError(`Usage: ${name} ${command.usage()}. \`${name} --help\` says more.`);
+  }
   return program;
 }

@@ -4,7 +4,7 @@ import { loadSummary } from '../../lib/analysis/summary.ts';
 import { readOpenBatches } from '../../lib/claude/batch/records.ts';
 import { describeBill } from '../../lib/reports/notes.ts';
 import { openStore } from '../../lib/store/open.ts';
-import { findRun, isUnderWay, readRun } from '../../lib/store/runs.ts';
+import { isUnderWay, readRun } from '../../lib/store/runs.ts';
 import type { Store } from '../../lib/store/store.ts';
 import { CANCELLED } from '../../schemas/workflow.ts';
 import { driveRun } from '../driving/drive-run.ts';
@@ -13,10 +13,11 @@ import { withEngine } from '../driving/session.ts';
 import { nextSteps } from '../ending/next-steps.ts';
 import type { StoreOptions } from '../options.ts';
 import { print, tell } from '../output.ts';
+import { runToCancel } from '../settings/open-run.ts';
 
 export default async function cancel(prefix: string | undefined, options: StoreOptions): Promise<void> {
   const store = await openStore(options.store);
-  const run = await findRun(store, prefix);
+  const run = await runToCancel(store, prefix);
   const hasOpenBatches = (await readOpenBatches(store, run.id)).length > 0;
   if (run.status !== 'running' && !hasOpenBatches) return print(`Run ${run.id} has already ended.`);
 

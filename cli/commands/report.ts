@@ -28,7 +28,7 @@ export default async function report(prefix: string | undefined, options: Report
     store,
     run,
     summary,
-    baseline: await findBaseline(store, options.baseline, run.simulated),
+    baseline: await findBaseline(store, options.baseline, run),
     screen: screenOf(output ? undefined : process.stdout),
   });
 

@@ -1,27 +1,25 @@
 import { hostname } from 'node:os';
 import { loadSummary, readSummary } from '../../lib/analysis/summary.ts';
-import { InputError } from '../../lib/errors.ts';
 import { checkMeans, modelIdsOf } from '../../lib/run/affordability.ts';
 import { openStore } from '../../lib/store/open.ts';
-import { findRun, readPlan } from '../../lib/store/runs.ts';
+import { readPlan } from '../../lib/store/runs.ts';
 import { saveRun } from '../../lib/store/save-run.ts';
 import type { Run } from '../../schemas/run.ts';
 import { detach } from '../driving/detach.ts';
 import { driveRun } from '../driving/drive-run.ts';
-import { isBeingServed } from '../driving/liveness.ts';
+import { checkNotServed } from '../driving/liveness.ts';
 import { conclude } from '../ending/conclude.ts';
-import { commandFor, hasErrorsToMend } from '../ending/next-steps.ts';
+import { hasErrorsToMend } from '../ending/next-steps.ts';
 import { tell } from '../output.ts';
 import { checkSimulate, meansOf } from '../settings/means.ts';
+import { runToResume } from '../settings/open-run.ts';
 import type { RunOptions } from '../settings/run-options.ts';
 
 export default async function resume(prefix: string | undefined, options: RunOptions): Promise<void> {
   const store = await openStore(options.store);
-  const stopped = await findRun(store, prefix);
+  const stopped = await runToResume(store, prefix);
   checkSimulate(stopped, options, 'it cannot go on with simulated replies');
-  if (await isBeingServed(store, stopped)) {
-    throw new InputError(`Run ${stopped.id} is still going. To follow it: ${commandFor('status', store, stopped)}`);
-  }
+  await checkNotServed(store, stopped);
   const summary = await readSummary(store, stopped);
   if (summary?.status === 'complete' && !hasErrorsToMend(summary)) {
     tell(`Run ${stopped.id} is complete, with no errors to try again.`);

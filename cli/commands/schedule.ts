@@ -46,6 +46,9 @@ export default async function schedule(target: string | undefined, options: Sche
   const store = await openStore(options.store);
   const change = (['pause', 'unpause', 'remove'] as const).find((name) => options[name]);
   if (change && !target) throw new InputError(`Name the pipeline: evalpipe schedule FILE --${change}`);
+  const { at, cron, timeZone, since, traffic, batch, budget, judge } = options;
+  if (!target && [at, cron, timeZone, since, traffic, batch, budget, judge].some(Boolean))
+    throw new InputError('Nothing was scheduled. Name the pipeline: evalpipe schedule FILE');
   if (target && change) return withEngine(store, ({ client }) => alter(client, target, change, options));
   if (target && !options.list) return create(store, target, options);
   await withEngine(store, async (engine) => {

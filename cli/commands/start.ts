@@ -10,7 +10,7 @@ import { driveRun } from '../driving/drive-run.ts';
 import { withSession } from '../driving/session.ts';
 import { conclude } from '../ending/conclude.ts';
 import { warn } from '../output.ts';
-import { findBaseline } from '../settings/baseline.ts';
+import { baselineAhead } from '../settings/baseline.ts';
 import { meansOf } from '../settings/means.ts';
 import { overridesOf, type RunOptions, settingsOf } from '../settings/run-options.ts';
 
@@ -18,7 +18,7 @@ export default async function start(file: string, options: RunOptions & { baseli
   const settings = settingsOf(options);
   const simulated = options.simulate ?? false;
   const store = await openStore(options.store);
-  const baseline = await findBaseline(store, options.baseline, simulated);
+  const baselineOf = await baselineAhead(store, options.baseline, simulated);
   const { plan, cases, hooks } = await loadPipeline(file, { overrides: overridesOf(options), warn });
   try {
     checkRace(settings, plan.gate);
@@ -39,7 +39,7 @@ export default async function start(file: string, options: RunOptions & { baseli
       // The cases are checked while the worker starts.
       const run = await create();
       const summary = await driveRun(store, run, { session });
-      await conclude(store, summary, options, baseline);
+      await conclude(store, summary, options, await baselineOf(run));
     });
   } finally {
     await hooks.close();

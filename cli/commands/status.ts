@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { loadSummary } from '../../lib/analysis/summary.ts';
 import { openStore } from '../../lib/store/open.ts';
 import { readProgress } from '../../lib/store/progress.ts';
-import { findRun, isUnderWay, readRun, statusOf } from '../../lib/store/runs.ts';
+import { isUnderWay, readRun, statusOf } from '../../lib/store/runs.ts';
 import type { Store } from '../../lib/store/store.ts';
 import { oneLine } from '../../lib/text.ts';
 import type { Run } from '../../schemas/run.ts';
@@ -11,13 +11,14 @@ import { conclude } from '../ending/conclude.ts';
 import { commandFor } from '../ending/next-steps.ts';
 import type { ReportingOptions } from '../options.ts';
 import { print, printJson, tell } from '../output.ts';
+import { runToFollow } from '../settings/open-run.ts';
 
 export default async function status(
   prefix: string | undefined,
   options: ReportingOptions & { follow?: boolean },
 ): Promise<void> {
   const store = await openStore(options.store);
-  const run = await findRun(store, prefix);
+  const run = await runToFollow(store, prefix);
   if (options.follow ?? (process.stdout.isTTY && !options.json && isUnderWay(run))) {
     return conclude(store, await loadSummary(store, await follow(store, run)), options);
   }

@@ -7,6 +7,7 @@ import { startWorker } from '../../worker.ts';
 import { EXIT } from '../exit-codes.ts';
 import type { StoreOptions } from '../options.ts';
 import { sendWarningsTo } from '../output.ts';
+import { onStopRequest } from '../stop-requests.ts';
 import { type LogFormat, openLog, temporalLogger } from '../worker-log.ts';
 
 interface WorkerOptions extends StoreOptions {
@@ -29,14 +30,11 @@ export default async function worker({ concurrency, logFormat, metrics, ...optio
   try {
     const tuning = sharedWorkerOptions(concurrency, log);
     const running = startWorker(engine, store, { taskQueue: SHARED_QUEUE, concurrency, tuning });
-    let isDraining = false;
-    const drain = (signal: NodeJS.Signals): void => {
-      if (isDraining) process.exit(EXIT.incomplete);
-      isDraining = true;
+    onStopRequest((signal, isRepeat) => {
+      if (isRepeat) process.exit(EXIT.incomplete);
       log('info', 'Draining: waiting for the replies that are already paid for', { signal });
       running.stop().catch(() => {});
-    };
-    process.on('SIGINT', drain).on('SIGTERM', drain);
+    });
     log('info', 'Worker started', {
       address: engine.address,
       namespace: engine.client.options.namespace,

@@ -1,5 +1,6 @@
 import { hostname } from 'node:os';
 import type { WorkflowHandle } from '@temporalio/client';
+import { EngineState } from '../../engine/state.ts';
 import { loadSummary } from '../../lib/analysis/summary.ts';
 import { BrokenRun, messageOf } from '../../lib/errors.ts';
 import { keys } from '../../lib/store/layout.ts';
@@ -13,6 +14,7 @@ import type { EvaluateInput } from '../../schemas/workflow.ts';
 import { howToResume } from '../ending/next-steps.ts';
 import { tell, warn } from '../output.ts';
 import { attend } from './attend.ts';
+import { checkNotServed } from './liveness.ts';
 import { openSession, type Session } from './session.ts';
 
 export interface DriveOptions {
@@ -40,7 +42,7 @@ export async function submitRun(
   stop?: Stop,
 ): Promise<{ run: Run; handle: WorkflowHandle }> {
   const { engine, worker } = session;
-  const run = await claim(session, stored);
+  const run = await (engine.isEmbedded ? claimAlone : claim)(session, stored);
   if (!worker && run.settings.concurrency !== null)
     warn('--concurrency has no effect on a cluster. Give it to each `evalpipe worker`.');
   const handle = await engine.client.workflow.start('evaluate', {
@@ -80,6 +82,16 @@ async function evaluate(session: Session, stored: Run, stop: Stop | undefined): 
     if (!worker && hasFailed(error)) await recordFault(store, run.id, messageOf(error)).catch(() => {});
     throw new BrokenRun(`The run broke off: ${messageOf(error)}\n${howToResume(store, run)}`);
   }
+}
+
+/** Two commands given at once both find a stopped run, and would each buy the rest of it. */
+function claimAlone(session: Session, run: Run): Promise<Run> {
+  const { store } = session;
+  return new EngineState(store.localFolder).exclusively(async () => {
+    const current = await readRun(store, run.id);
+    if (current.owner && current.owner.pid !== process.pid) await checkNotServed(store, current);
+    return claim(session, run);
+  });
 }
 
 async function claim({ store, engine, worker }: Session, run: Run): Promise<Run> {

@@ -5,7 +5,13 @@ import { InputError } from '../../lib/errors.ts';
 import { isUnderWay } from '../../lib/store/runs.ts';
 import type { Store } from '../../lib/store/store.ts';
 import type { Run } from '../../schemas/run.ts';
+import { commandFor } from '../ending/next-steps.ts';
 import { withEngine } from './session.ts';
+
+export async function checkNotServed(store: Store, run: Run): Promise<void> {
+  if (await isBeingServed(store, run))
+    throw new InputError(`Run ${run.id} is still going. To follow it: ${commandFor('status', store, run)}`);
+}
 
 /** Whether some worker is really on this run. Its record may say so long after a crash, or in a copy of the store. */
 export async function isBeingServed(store: Store, run: Run): Promise<boolean> {

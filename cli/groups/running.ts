@@ -48,7 +48,7 @@ export function addRunningCommands(program: Command): void {
 
   withExamples(program.command('resume'), ['evalpipe resume', 'evalpipe resume 20270104 --budget 10'])
     .description("finish a stopped run, or try a finished one's errors again")
-    .addArgument(runArgument())
+    .addArgument(runArgument('the one that stopped, or the latest'))
     .addOption(budgetOption())
     .addOption(concurrencyOption())
     .addOption(simulateOption())
@@ -60,7 +60,7 @@ export function addRunningCommands(program: Command): void {
   program
     .command('status')
     .description('show how far a run has come')
-    .addArgument(runArgument())
+    .addArgument(runArgument('the one under way, or the latest'))
     .option('--follow', 'wait for it to end, then print its report (the default on a terminal)')
     .addOption(jsonOption())
     .addOption(storeOption())
@@ -69,7 +69,7 @@ export function addRunningCommands(program: Command): void {
   program
     .command('cancel')
     .description("stop a run's spending, keeping what is paid for")
-    .addArgument(runArgument())
+    .addArgument(runArgument('the one under way'))
     .addOption(storeOption())
     .action(lazily(() => import('../commands/cancel.ts')));
 

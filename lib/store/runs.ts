@@ -40,7 +40,7 @@ export async function findRun(store: Store, prefix?: string, kind: Run['kind'] =
   return readRun(store, matches[0] ?? prefix);
 }
 
-async function previousRun(store: Store, latest: Run): Promise<Run> {
+export async function previousRun(store: Store, latest: Run): Promise<Run> {
   const { id, kind, pipeline, simulated, settings } = latest;
   const earlier = (await listRuns(store)).filter(
     (run) =>

@@ -5,6 +5,9 @@ import { oneLine, plainText, shorten } from '../text.ts';
 const GAP = '  ';
 const NARROWEST_COLUMN = 10;
 
+/** Such as `bedrock:us.anthropic.claude-haiku-5-5`, which says most at its end. */
+const NAME = /^[\w.:/@-]+$/;
+
 /** Where text is going. */
 export interface Screen {
   width: number;
@@ -24,6 +27,7 @@ export function grid(rows: string[][], { width, paint }: Screen, whole: number[]
     const texts = cells.map((row) => row[at] ?? '');
     const isFigures = texts.slice(1).every((text) => /^([-+$]?\d[\d,.%/–e-]*( ?(ms|s|min|h))?|–)?$/.test(text));
     return {
+      texts,
       isFigures,
       shrinks: !isFigures && !whole.includes(at),
       width: texts.reduce((widest, text) => Math.max(widest, stringWidth(text)), 0),
@@ -37,17 +41,40 @@ export function grid(rows: string[][], { width, paint }: Screen, whole: number[]
     widest.width -= 1;
   }
 
-  return cells.map((row, at) => {
-    const line = columns.map((column, index) => fit(row[index] ?? '', column.width, column.isFigures)).join(GAP);
+  const fitted = columns.map(({ texts, width, isFigures }) =>
+    cutApart(texts, width).map((text) => pad(text, width, isFigures)),
+  );
+  return cells.map((_, at) => {
+    const line = fitted.map((texts) => texts[at]).join(GAP);
     return at === 0 ? paint.dim(line.trimEnd()) : line.trimEnd();
   });
 }
 
-function fit(text: string, width: number, alignsRight: boolean): string {
+/** Cuts a column's cells to a width, in a way that still tells them apart if there is one. */
+function cutApart([heading = '', ...texts]: string[], width: number): string[] {
+  const byKind = texts.map((text) => (NAME.test(text) ? keepEnd : keepStart)(text, width));
+  const distinct = new Set(texts).size;
+  const isApart = (cut: string[]): boolean => new Set(cut).size === distinct;
+  const others = isApart(byKind) ? [] : [keepStart, keepEnd].map((keep) => texts.map((text) => keep(text, width)));
+  return [keepStart(heading, width), ...(others.find(isApart) ?? byKind)];
+}
+
+function keepStart(text: string, width: number): string {
   let shown = text;
   for (let most = width; stringWidth(shown) > width; most -= 1) shown = shorten(text, most);
-  const padding = ' '.repeat(width - stringWidth(shown));
-  return alignsRight ? padding + shown : shown + padding;
+  return shown;
+}
+
+function keepEnd(text: string, width: number): string {
+  if (stringWidth(text) <= width) return text;
+  const end = [...text].slice(1 - width);
+  while (stringWidth(end.join('')) >= width) end.shift();
+  return `…${end.join('')}`;
+}
+
+function pad(text: string, width: number, alignsRight: boolean): string {
+  const padding = ' '.repeat(width - stringWidth(text));
+  return alignsRight ? padding + text : text + padding;
 }
 
 /** A word that no line could hold, such as JSON or Chinese, in pieces that each fill one. */

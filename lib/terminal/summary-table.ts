@@ -16,7 +16,7 @@ export function summaryTable(summary: Summary, screen: Screen): string {
   const sections = [
     [
       `${paint.bold(oneLine(summary.pipeline))} · ${summary.run_id} · ${summary.tier} prices`,
-      ...(summary.simulated ? [paint.yellow(SIMULATED)] : []),
+      ...(summary.simulated ? [paint.yellow(wrap(SIMULATED, screen))] : []),
     ],
     candidateRows(summary, screen),
     ...detailTables(summary.candidates, screen),

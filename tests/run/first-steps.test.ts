@@ -11,6 +11,9 @@ test("a newcomer's slips each lead to the next step", async () => {
 
   expect((await run('run p.yaml --simulate')).stderr).toContain('The replies were filler');
 
+  expect((await run('eval')).stderr).toContain('evalpipe start FILE');
+  expect(await run('schedule --at 03:30')).toMatchObject({ code: 2, stderr: expect.stringContaining('Nothing was') });
+
   const first = (await json('start p.yaml')).data.run_id;
   expect((await run('start p.yaml --no-cache', { ANTHROPIC_API_KEY: 'wrong' })).code).toBe(3);
   expect((await run('label')).stderr).toContain('evalpipe resume');
@@ -29,4 +32,20 @@ test("a newcomer's slips each lead to the next step", async () => {
   expect(stdout).toContain(newer.run_id);
   expect(stdout).not.toContain(older.run_id);
   expect(stdout).toContain('ask on claude-haiku-4-5');
+});
+
+test('of two resumes at once one does the work, and it exits with the verdict though nobody reads its output', async () => {
+  const api = await simulator({ reply: () => 'wrong', latencyMs: 500 });
+  const { run, launch } = project({ 'p.yaml': pipelineOf(120, { select: { min_pass_rate: 0.9 } }) }, api.env);
+  expect((await run('start p.yaml --budget 0.000001')).code).toBe(3);
+
+  const endings = [1, 2].map(() => {
+    const { child, ended } = launch('resume --budget 5 --concurrency 1');
+    child.stdout.destroy();
+    return ended;
+  });
+  expect(await Promise.race(endings)).toMatchObject({ code: 2, stderr: expect.stringContaining('still going') });
+  api.options.latencyMs = 0;
+  expect((await Promise.all(endings)).map(({ code }) => code).sort()).toEqual([1, 2]);
+  expect(api.bills).toHaveLength(120);
 });
