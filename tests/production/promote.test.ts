@@ -60,6 +60,16 @@ test.each([
   },
 );
 
+test('in a CSV an answer of null stays null, and a case with a null input enters once', async () => {
+  const generate = { prompts: { ask: '{{question}} {{tone}}' }, models: ['echo'] };
+  const files = { 'cases.csv': 'id,question,tone,answer\nfirst,known,dry,known\n' };
+  const app = await afterNight([{ question: 'new', tone: null }], files, { generate });
+  await app.run('promote --output answers.yaml');
+  app.write({ 'answers.yaml': app.read('answers.yaml').replace('answer: ""', 'answer: null') });
+  for (const added of [1, 0]) expect((await app.json('promote --from answers.yaml')).data.added).toBe(added);
+  expect(parse(app.read('cases.csv'), { columns: true }).slice(1)).toMatchObject([{ tone: '', answer: 'null' }]);
+});
+
 test('no case enters without all of its answers, and a bad row keeps the good ones out too', async () => {
   const dataset = jsonl([{ question: 'known', answer: 'a', reference: 'b' }]);
   const grade = [

@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import type { JsonObject } from '../../../schemas/json.ts';
 import { appendRecords } from '../../datasets/append.ts';
 import { matchingFiles } from '../../datasets/files.ts';
+import { formatOf } from '../../datasets/format.ts';
 import { shownPath } from '../../datasets/text.ts';
 import { InputError } from '../../errors.ts';
 import { contentHash } from '../../hash.ts';
@@ -24,6 +25,8 @@ export interface Destination {
   /** Whether the dataset's `output` column is what gets graded. */
   holdsOutputs: boolean;
   hasCodeGraders: boolean;
+  /** Whether the file holds only text, as a CSV does. */
+  isTabular: boolean;
   /** Reads the dataset as it is now. */
   survey(): Promise<Survey>;
   /** The same for two cases that put the same request to the candidates. */
@@ -73,6 +76,7 @@ export function loadDestination(
       hasCodeGraders: draft.graders.some(
         ({ value }) => isObject(value) && /javascript|python/.test(String(value.type)),
       ),
+      isTabular: Boolean((await formatOf(file)).isTabular),
       survey: () => survey(draft, builder, keyOf),
       keyOf,
     };

@@ -54,14 +54,15 @@ export async function findOffers(
 
 /** Traffic gives only the inputs that the dataset has a place for: never an id, an answer, or a column that sets a case up. */
 async function offerOf(sample: SampleVerdict, run: Run, destination: Destination, survey: Survey): Promise<Offer> {
-  const { builder, groupBy, holdsOutputs, hasCodeGraders } = destination;
+  const { builder, groupBy, holdsOutputs, hasCodeGraders, isTabular } = destination;
   const isWanted = (name: string): boolean =>
     survey.columns.size === 0 || survey.columns.has(name) || builder.columns.includes(name);
   const inputs = Object.entries(sample.vars).filter(
     ([name]) => isWanted(name) && name !== 'id' && !name.startsWith('__') && !builder.isAnswer(name),
   );
   const row: JsonObject = {
-    ...Object.fromEntries(inputs),
+    // As the file will give them back, or the case would not be known again.
+    ...Object.fromEntries(inputs.map(([name, value]) => [name, isTabular ? asText(value ?? '') : value])),
     ...(holdsOutputs && { output: sample.output }),
     __origin: `${sample.origin}, in ${run.simulated ? 'simulated ' : ''}run ${run.id}`,
   };
@@ -99,7 +100,8 @@ export async function addCases(destination: Destination, answered: Answered[]): 
     survey.keys.add(offer.key);
 
     const typed = offer.asks.map((column) => {
-      const answer = answers[column];
+      // An answer of null would be left an empty cell, which is another answer.
+      const answer = destination.isTabular ? asText(answers[column]) : answers[column];
       const parsed = typeof answer === 'string' && survey.typedColumns.has(column) ? parseJson(answer) : undefined;
       return [column, parsed === undefined ? answer : parsed];
     });
