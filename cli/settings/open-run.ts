@@ -26,11 +26,12 @@ export async function runToResume(store: Store, name: string | undefined): Promi
   return name === undefined ? lastLeft(store, await listRuns(store)) : findRun(store, name);
 }
 
-/** The latest `start` if it is unfinished, else an unfinished night or calibration since. A trial is its `improve`'s to finish. */
+/**
+ * The latest `start`, unless it is finished and the newest run is not. An older night may have been graded again since,
+ * and a trial is its `improve`'s to finish.
+ */
 async function lastLeft(store: Store, newestFirst: Run[]): Promise<Run> {
-  const runs = newestFirst.filter(({ kind }) => kind !== 'improve');
-  const latest = runs.find(({ kind }) => kind === 'start');
-  if (latest && latest.status !== 'complete') return latest;
-  const unfinished = runs.find(({ id, status }) => id > (latest?.id ?? '') && status !== 'complete');
-  return unfinished ?? latest ?? runs[0] ?? findRun(store);
+  const newest = newestFirst.find(({ kind }) => kind !== 'improve');
+  const latest = newestFirst.find(({ kind }) => kind === 'start');
+  return [latest, newest].find((run) => run && run.status !== 'complete') ?? latest ?? newest ?? findRun(store);
 }

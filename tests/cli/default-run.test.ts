@@ -24,9 +24,9 @@ test.each([
   [['start complete', 'monitor running'], 1, 1],
   [['start running', 'start complete'], 0, 1],
   [['start complete', 'improve running'], 1, 0],
-  [['start complete', 'monitor incomplete', 'monitor complete'], 1, 1],
+  [['start complete', 'monitor incomplete'], 1, 1],
   [['start incomplete', 'monitor incomplete'], 0, 0],
-  [['monitor incomplete', 'start complete', 'monitor complete'], 1, 1],
+  [['start complete', 'monitor incomplete', 'monitor complete'], 0, 0],
   [['monitor complete', 'monitor complete'], 1, 1],
 ])('after %j, status and cancel take run %i and resume takes run %i', async (runs, going, stopped) => {
   const { store, ids } = await storeWith(runs);
