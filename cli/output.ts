@@ -8,10 +8,17 @@ export function print(text: string): void {
   process.stdout.write(`${text}\n`);
 }
 
+/** In a file or a pipe data stays exact. On a terminal, a model's control characters would be commands. */
+function harmless(data: string): string {
+  return process.stdout.isTTY ? plainText(data) : data;
+}
+
 /** Stops at the first piece that cannot be written. The stream reports why. */
-export async function printAll(pieces: Iterable<string> | AsyncIterable<string>): Promise<void> {
+export async function printAll(pieces: Iterable<string> | AsyncIterable<string>, format: string): Promise<void> {
   for await (const piece of pieces) {
-    if (await new Promise((written) => process.stdout.write(piece, written))) return;
+    // A table has made its cells plain, and has colours of its own.
+    const text = format === 'table' ? piece : harmless(piece);
+    if (await new Promise((written) => process.stdout.write(text, written))) return;
   }
 }
 
@@ -21,7 +28,7 @@ export function isReaderGone(error: unknown): boolean {
 }
 
 export function printJson(value: unknown): void {
-  print(JSON.stringify(value, null, 2));
+  print(harmless(JSON.stringify(value, null, 2)));
 }
 
 /** Progress and advice go to stderr, so that stdout holds only results. */

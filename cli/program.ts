@@ -5,6 +5,7 @@ import { addOperatingCommands } from './groups/operating.ts';
 import { addProductionCommands } from './groups/production.ts';
 import { addReadingCommands } from './groups/reading.ts';
 import { addRunningCommands } from './groups/running.ts';
+import { tellOfStoreAbove } from './settings/store-above.ts';
 
 /** groups/ declares the commands and imports nothing heavy, so `--help` is instant. Each loads its file in commands/ when run. */
 export function createProgram(): Command {
@@ -12,6 +13,7 @@ export function createProgram(): Command {
     .description('Finds the cheapest Claude prompt and model that is good enough, and checks that it still is.')
     .version(VERSION)
     .showSuggestionAfterError()
+    .hook('preAction', (_program, command) => tellOfStoreAbove(command))
     .exitOverride();
   addRunningCommands(program);
   addReadingCommands(program);

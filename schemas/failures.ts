@@ -53,6 +53,8 @@ export interface FailureGroup extends Candidate {
   /** The failures that have no other cause. */
   mendable: number;
   if_mended: Worth | null;
+  /** With this cause mended in every kind of case, as one change to a prompt often does. */
+  if_mended_in_all_kinds: Worth | null;
   technique: Technique;
   examples: FailureExample[];
 }

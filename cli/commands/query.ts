@@ -17,7 +17,7 @@ export default async function query(sql: string, options: ReportingOptions & { c
   await withViews(store, runs, named.length > 0 ? named : TABLE_NAMES, async (database) => {
     try {
       const format = options.json ? 'json' : options.csv ? 'csv' : 'table';
-      await printAll(rowsAs[format](await database.stream<JsonObject>(sql), screenOf(process.stdout)));
+      await printAll(rowsAs[format](await database.stream<JsonObject>(sql), screenOf(process.stdout)), format);
     } catch (error) {
       throw new InputError(messageOf(error) + hintFor(messageOf(error), sql));
     }

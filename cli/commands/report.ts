@@ -32,7 +32,7 @@ export default async function report(prefix: string | undefined, options: Report
     screen: screenOf(output ? undefined : process.stdout),
   });
 
-  await (output ? writeReport(output, rendered) : printAll(rendered));
+  await (output ? writeReport(output, rendered) : printAll(rendered, format));
   if (output) tell(`Wrote ${output}`);
   if (summary.status === 'incomplete') for (const step of await nextSteps(store, run, summary)) tell(step);
 }

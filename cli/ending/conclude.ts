@@ -22,9 +22,8 @@ export async function conclude(
     const { concludeNight } = await import('./conclude-night.ts');
     return concludeNight(store, await nightOfRun(store, run.id), { json });
   }
-  await printAll(
-    await FORMATS[json ? 'json' : 'table'].render({ store, run, summary, screen: screenOf(process.stdout) }),
-  );
+  const format = json ? 'json' : 'table';
+  await printAll(await FORMATS[format].render({ store, run, summary, screen: screenOf(process.stdout) }), format);
   for (const step of await nextSteps(store, run, summary)) tell(step);
   process.exitCode = exitCodeOf(summary);
 

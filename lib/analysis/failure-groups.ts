@@ -6,7 +6,9 @@ import { techniqueFor } from './techniques.ts';
 /** The technique is chosen from this many examples, however few are shown. */
 const FEWEST_EXAMPLES_READ = 9;
 
-type Counted = Omit<FailureGroup, 'if_mended' | 'technique' | 'examples' | 'kinds'>;
+type Unvalued = Omit<FailureGroup, 'if_mended' | 'if_mended_in_all_kinds'> & { mendableInAllKinds: number };
+
+type Counted = Omit<Unvalued, 'technique' | 'examples' | 'kinds'>;
 
 type ExampleRow = Omit<FailureExample, 'input'> & { id: number; input: string };
 
@@ -20,7 +22,7 @@ interface GroupRow extends Counted {
 }
 
 interface Groups {
-  groups: Omit<FailureGroup, 'if_mended'>[];
+  groups: Unvalued[];
   total: number;
 }
 
@@ -48,7 +50,7 @@ export async function groupFailures(database: Database, most: number, examples: 
         min_by({case_id: case_id, repeat: repeat, shard: shard}, (repeat::BIGINT << 32) + position, $read) AS picked
       FROM faults WHERE grade IS DISTINCT FROM 'error' GROUP BY ALL
     )
-    SELECT *, count(*) OVER () AS total,
+    SELECT *, count(*) OVER () AS total, sum(mendable) OVER (PARTITION BY prompt, model, cause, grader) AS mendableInAllKinds,
       row_number() OVER (ORDER BY failures DESC, mendable DESC, prompt, model, kinds, cause, grader) AS id
     FROM counted JOIN sizes USING (prompt, model, kinds)
     QUALIFY row_number() OVER (PARTITION BY prompt, model ORDER BY failures DESC, mendable DESC, kinds, cause, grader) <= $most`,

@@ -1,4 +1,4 @@
-import type { ErrorGroup, FailingCandidate, Failures, FlakyCase } from '../../schemas/failures.ts';
+import type { ErrorGroup, FailingCandidate, Failures, FlakyCase, Worth } from '../../schemas/failures.ts';
 import type { Candidate } from '../../schemas/plan.ts';
 import type { Run } from '../../schemas/run.ts';
 import type { Summary } from '../../schemas/summary.ts';
@@ -42,9 +42,11 @@ export async function findFailures(store: Store, run: Run, options: FailureOptio
       selected: summary.selected,
       focus: focus ? { prompt: focus.prompt, model: focus.model } : null,
       candidates,
-      groups: groups.map((group) => {
+      groups: groups.map(({ mendableInAllKinds, ...group }) => {
         const candidate = candidates.find((row) => isSameCandidate(row, group));
-        return { ...group, if_mended: candidate ? worthOfMending(candidate, group.mendable, summary) : null };
+        const worthOf = (mendable: number): Worth | null =>
+          candidate ? worthOfMending(candidate, mendable, summary) : null;
+        return { ...group, if_mended: worthOf(group.mendable), if_mended_in_all_kinds: worthOf(mendableInAllKinds) };
       }),
       total_groups: total,
       flaky: await database.rows<FlakyCase>(

@@ -1,7 +1,7 @@
 import type { FallenKind, Night } from '../../schemas/night.ts';
 import { percent } from '../format.ts';
 import { count, oneLine, shorten } from '../text.ts';
-import { isTooLow, WARM_UP_NIGHTS } from './drift.ts';
+import { alertLine, isTooLow, WARM_UP_NIGHTS } from './drift.ts';
 
 /** The night's status and its grounds, in a sentence or two. */
 export function headlineOf(night: Night): string {
@@ -13,7 +13,7 @@ export function headlineOf(night: Night): string {
   }
   const usual = baseline && `${count(baseline.nights, 'recent night')} averaged ${percent(baseline.mean)}`;
   if (baseline && status === 'ok') {
-    return `No drift: ${result}. ${usual}, and an alert starts under ${percent(Math.max(baseline.low, floor ?? 0))}.`;
+    return `No drift: ${result}. ${usual}, and an alert starts under ${percent(alertLine(baseline, floor))}.`;
   }
   if (!baseline || !isTooLow(night, baseline, null)) return `Alert: ${result}, under the floor of ${percent(floor)}.`;
   return `Alert: ${result}. ${usual}, and two standard deviations below that is ${percent(baseline.low)}.`;

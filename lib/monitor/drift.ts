@@ -66,7 +66,12 @@ export function hasData(night: StoredNight): boolean {
 }
 
 export function isTooLow(counts: Counts, baseline: Baseline | null, floor: number | null): boolean {
-  return !reachesBar(counts.passed, gradedIn(counts), Math.max(baseline?.low ?? 0, floor ?? 0));
+  return !reachesBar(counts.passed, gradedIn(counts), alertLine(baseline, floor) ?? 0);
+}
+
+/** The rate under which a night is an alert. */
+export function alertLine(baseline: Baseline | null, floor: number | null): number | null {
+  return baseline ? Math.max(baseline.low, floor ?? 0) : floor;
 }
 
 function baselineOf(recent: StoredNight[], sampleSize: number): Baseline {

@@ -14,7 +14,7 @@ import { defaultLabel } from './models.ts';
 import { defined } from './params.ts';
 import { at, errorAt } from './place.ts';
 import { answersTo, pickPrompts } from './plan.ts';
-import { type Prompter, prompterOf } from './prompter.ts';
+import { type Prompter, promptersOf } from './prompter.ts';
 import { likelySlips } from './slips.ts';
 import { loadVariables } from './variables.ts';
 
@@ -27,8 +27,15 @@ export interface CaseBuilder {
   build(item: NamedCase): Promise<Case>;
 }
 
-export async function caseBuilder(draft: Draft, plan: Plan, loading: Loading): Promise<CaseBuilder> {
-  const prompters = await Promise.all(draft.prompts.map((prompt) => prompterOf(prompt, draft.system, loading)));
+/** `inProduction` are the prompts that made outputs which come with the cases. They say which variables are inputs. */
+export async function caseBuilder(
+  draft: Draft,
+  plan: Plan,
+  loading: Loading,
+  inProduction: Prompter[] = [],
+): Promise<CaseBuilder> {
+  const prompters = await promptersOf(draft, loading);
+  const readers = [...prompters, ...inProduction];
   const graders = new CaseGraders(draft.graders, plan, loading);
   const compared = new Set(draft.graders.flatMap(({ value }) => comparedVariables(value)));
   const isAnswer = (name: string): boolean => compared.has(name) && !prompters.some(({ uses }) => uses(name));
@@ -52,7 +59,7 @@ export async function caseBuilder(draft: Draft, plan: Plan, loading: Loading): P
     const names = Object.keys(vars);
     if (isFirst && !item.prefix && !item.suffix) likelySlips(draft, prompters, names).forEach(loading.warn);
     isFirst = false;
-    const used = names.filter((name) => prompters.some(({ uses }) => uses(name)));
+    const used = names.filter((name) => readers.some(({ uses }) => uses(name)));
     const shown =
       used.length > 0 || isAllTemplates(draft) ? used : names.filter((name) => name !== 'id' && !isAnswer(name));
     return defined({
@@ -77,7 +84,7 @@ export async function caseBuilder(draft: Draft, plan: Plan, loading: Loading): P
     ...inputsOf(value),
   ]);
   return {
-    columns: [...new Set([...prompters.flatMap(({ variables }) => variables), ...inGraders, ...plan.groupBy])],
+    columns: [...new Set([...readers.flatMap(({ variables }) => variables), ...inGraders, ...plan.groupBy])],
     isAnswer,
     build: (item) =>
       at(

@@ -1,5 +1,5 @@
 import type { JsonObject } from '../../schemas/json.ts';
-import type { MonitorSettings } from '../../schemas/pipeline.ts';
+import type { MonitorSettings, Pipeline } from '../../schemas/pipeline.ts';
 import type { Case, Plan } from '../../schemas/plan.ts';
 import { shownPath } from '../datasets/text.ts';
 import { isFileReference } from '../file-reference.ts';
@@ -15,9 +15,10 @@ import type { Draft, DraftCase, Loading } from './draft.ts';
 import { pathOf } from './files.ts';
 import { hashOf } from './identify.ts';
 import { type LoadOptions, withLoading } from './loading.ts';
-import { checkPipeline, datasetFiles, readCommon } from './native.ts';
+import { checkPipeline, datasetFiles, readCommon, readPromptsAndSystem } from './native.ts';
 import { below, errorAt, itemsOf, type Written } from './place.ts';
 import { planOf } from './plan.ts';
+import { type Prompter, promptersOf } from './prompter.ts';
 
 export interface TrafficRecord {
   fields: JsonObject;
@@ -67,7 +68,7 @@ export function loadMonitor(file: string, options: LoadOptions): Promise<LoadedM
     };
     const plan = await planOf(draft, loading);
     await checkAhead(draft.graders, plan, loading);
-    const builder = await caseBuilder(draft, plan, loading);
+    const builder = await caseBuilder(draft, plan, loading, await productionPrompters(pipeline, file, options));
     const dataset = datasetFiles(pipeline).find(({ value }) => !isHookFile(value));
     return {
       plan,
@@ -81,6 +82,19 @@ export function loadMonitor(file: string, options: LoadOptions): Promise<LoadedM
       },
     };
   });
+}
+
+/** Read apart from the monitor's hooks, since a change to one of those starts a new baseline and a new prompt must not. */
+async function productionPrompters(
+  pipeline: Written<Pipeline>,
+  file: string,
+  options: LoadOptions,
+): Promise<Prompter[]> {
+  const { prompters, hooks } = await withLoading(file, options, async (loading) => ({
+    prompters: await promptersOf(await readPromptsAndSystem(pipeline, loading), loading),
+  }));
+  await hooks.close();
+  return prompters;
 }
 
 function untrustedCase({ fields: { output, ...vars }, origin }: TrafficRecord): DraftCase {

@@ -37,14 +37,11 @@ export async function readNative(written: Written<Pipeline>, loading: Loading): 
       'There is no `generate` stage for --models or --prompts to change. Add one, or leave them off.',
     );
   }
-  const systemPlace = below(place, 'generate', 'system');
-  const system = generate?.system && (await at(systemPlace, () => textOf(generate.system ?? '', loading.folder)));
   const smokeCases = Array.isArray(smoke.cases) ? smoke.cases.map(String) : smoke.cases;
   return {
     ...(await readCommon(written, loading)),
-    prompts: generate ? await readPrompts(generate, below(place, 'generate', 'prompts'), loading) : [],
+    ...(await readPromptsAndSystem(written, loading)),
     models: generate ? readModels(generate, written, loading) : [],
-    system: system ? { value: system, place: systemPlace } : undefined,
     repeats: generate?.repeats ?? 1,
     gate: { minPassRate: pipeline.select?.min_pass_rate ?? null, needs: 'some' },
     smoke: {
@@ -69,6 +66,19 @@ export async function readCommon(
     prices: pipeline.prices ?? {},
     script: await readScript({ value: pipeline.simulate, place: below(place, 'simulate') }, folder),
     reportFiles: [],
+  };
+}
+
+export async function readPromptsAndSystem(
+  { value: { generate }, place }: Written<Pipeline>,
+  loading: Loading,
+): Promise<Pick<Draft, 'prompts' | 'system'>> {
+  if (!generate) return { prompts: [] };
+  const systemPlace = below(place, 'generate', 'system');
+  const system = await at(systemPlace, () => textOf(generate.system ?? '', loading.folder));
+  return {
+    prompts: await readPrompts(generate, below(place, 'generate', 'prompts'), loading),
+    system: system ? { value: system, place: systemPlace } : undefined,
   };
 }
 

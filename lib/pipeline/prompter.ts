@@ -9,7 +9,7 @@ import { promptVars, toPrompt, type WrittenMessages } from '../prompts/messages.
 import { checkMessages, compilePrompt } from '../prompts/render.ts';
 import { render, variablesOf } from '../prompts/template.ts';
 import { callHook } from './call-hook.ts';
-import type { DraftCase, DraftPrompt, Loading } from './draft.ts';
+import type { Draft, DraftCase, DraftPrompt, Loading } from './draft.ts';
 import { paramsOf } from './params.ts';
 import { at, type Written } from './place.ts';
 import { isMessageList } from './prompt-sources.ts';
@@ -32,7 +32,14 @@ export interface Prompter {
   render(inputs: Inputs, models: Model[]): Promise<RenderedPrompt>;
 }
 
-export async function prompterOf(
+export function promptersOf(
+  { prompts, system }: Pick<Draft, 'prompts' | 'system'>,
+  loading: Loading,
+): Promise<Prompter[]> {
+  return Promise.all(prompts.map((prompt) => prompterOf(prompt, system, loading)));
+}
+
+async function prompterOf(
   prompt: DraftPrompt,
   system: Written<string> | undefined,
   loading: Loading,

@@ -1,5 +1,7 @@
 import type { TableName } from '../../schemas/tables.ts';
 
+export const DEFAULT_STORE = '.evalpipe';
+
 const padded = (shard: number): string => String(shard).padStart(6, '0');
 
 /** Where everything is kept. */

@@ -1,4 +1,4 @@
-import type { FailureExample, FailureGroup, Failures } from '../../schemas/failures.ts';
+import type { FailureExample, FailureGroup, Failures, Worth } from '../../schemas/failures.ts';
 import type { Plan } from '../../schemas/plan.ts';
 import { nameOf, percent, UNKNOWN, usd } from '../format.ts';
 import { asText } from '../json.ts';
@@ -47,7 +47,7 @@ function describeGroup(group: FailureGroup, number: number, plan: Plan, screen: 
   const title = [nameOf(group), kindOf(group), causeOf(group), count(group.failures, 'failure')].filter(Boolean);
   const template = plan.prompts.find(({ name }) => name === group.prompt)?.source ?? '';
   const examples = group.examples.flatMap((example) => [
-    wrap(`  ${oneLine(example.case_id)}${plan.repeats > 1 ? `, repeat ${example.repeat}` : ''}`, screen, 2),
+    wrap(`  ${oneLine(example.case_id)}${plan.repeats > 1 ? `, repeat ${example.repeat + 1}` : ''}`, screen, 2),
     ...excerpt('input', inputOf(example, template), screen),
     ...excerpt('output', example.output, screen),
     ...excerpt('expected', example.expected, screen, 1),
@@ -94,15 +94,22 @@ function standingApart({ candidates, flaky, errors }: Failures): string[] {
   return [...lines, `${count(total, 'error')}, not counted as failures:`, ...reasons];
 }
 
-function describeWorth(group: FailureGroup, number: number, { selected, min_pass_rate: bar }: Failures): string {
+function describeWorth(group: FailureGroup, number: number, found: Failures): string {
   const name = oneLine(nameOf(group));
   const start = `Start with #${number}.`;
   if (!group.if_mended) return `${start} Run ${name} without --early-stop to see what mending it is worth.`;
   if (group.mendable === 0)
     return `${start} Each of its failures has a second cause too, so ${name} needs both mended.`;
 
-  const { pass_rate: rate, meets_bar: meetsBar, saving, cost_per_success_usd: costUsd } = group.if_mended;
-  const reach = `${start} With it mended, ${name} would reach ${percent(rate)}`;
+  const { if_mended: alone, if_mended_in_all_kinds: everywhere } = group;
+  const sentence = `${start} With it mended, ${name} ${describeReach(alone, found)}`;
+  if (alone.meets_bar || !everywhere || everywhere.pass_rate === alone.pass_rate) return sentence;
+  return `${sentence} With ${oneLine(causeOf(group))} mended in every kind of case, it ${describeReach(everywhere, found)}`;
+}
+
+function describeReach(worth: Worth, { selected, min_pass_rate: bar }: Failures): string {
+  const { pass_rate: rate, meets_bar: meetsBar, saving, cost_per_success_usd: costUsd } = worth;
+  const reach = `would reach ${percent(rate)}`;
   if (meetsBar === false) return `${reach}, still under the ${percent(bar)} bar.`;
   const meets = meetsBar ? `, meet the ${percent(bar)} bar` : '';
   if (costUsd === null) return `${reach}${meets.replace(',', ' and')}.`;

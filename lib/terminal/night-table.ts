@@ -2,6 +2,7 @@ import type { Night } from '../../schemas/night.ts';
 import { percent } from '../format.ts';
 import { asText } from '../json.ts';
 import { describeKind, headlineOf } from '../monitor/describe.ts';
+import { alertLine } from '../monitor/drift.ts';
 import type { SampleVerdict } from '../monitor/verdicts.ts';
 import { SIMULATED } from '../reports/notes.ts';
 import { count, oneLine, shorten } from '../text.ts';
@@ -34,12 +35,12 @@ export function nightReport(night: Night, trend: Night[], verdicts: SampleVerdic
 }
 
 function trendRows(trend: Night[], screen: Screen): string[] {
-  const rows = trend.map(({ date, passed, failed, pass_rate, baseline, status, accepted }) => [
+  const rows = trend.map(({ date, passed, failed, pass_rate, baseline, min_pass_rate, status, accepted }) => [
     date,
     `${passed}/${passed + failed}`,
     percent(pass_rate),
     '█'.repeat(status === 'no_data' ? 0 : Math.floor((pass_rate ?? 0) * BAR_WIDTH)),
-    percent(baseline?.low ?? null),
+    percent(alertLine(baseline, min_pass_rate)),
     accepted && status === 'alert' ? 'accepted' : status,
   ]);
   return grid([['night', 'passed', 'rate', '', 'alert under', 'status'], ...rows], screen);

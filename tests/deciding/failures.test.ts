@@ -1,6 +1,11 @@
 import { expect, test } from 'vitest';
+import { findFailures } from '../../lib/analysis/failures.ts';
 import { techniqueFor } from '../../lib/analysis/techniques.ts';
+import { readPlan } from '../../lib/store/runs.ts';
+import { failuresTable } from '../../lib/terminal/failures-table.ts';
+import { screenOf } from '../../lib/terminal/screen.ts';
 import { pipelineOf, project, questionIn, simulator } from '../support/cli.ts';
+import { workerWith } from '../support/in-process.ts';
 import { expectFitsTerminal, given, unwrapped } from './support.ts';
 
 test('flaky cases, cut-off replies, refusals and errors are kept apart from wrong answers', async () => {
@@ -95,5 +100,21 @@ test.each([
   const examples = [{ input: {}, output: 'x', expected: null, reason: '', ...example }];
   expect(techniqueFor({ cause: 'grader', type: null, judged: false, weakest: null, ...grader, examples }).name).toBe(
     name,
+  );
+});
+
+test('a cause that spans kinds of case is valued as a whole too', async () => {
+  const cases = Array.from({ length: 12 }, (_, at) => ({
+    id: `c${at}`,
+    kind: `k${at % 3}`,
+    output: at < 3 ? 'no' : 'ok',
+  }));
+  const { store, start } = workerWith({
+    'p.yaml': given(cases, { aggregate: { group_by: ['kind'] }, select: { min_pass_rate: 0.9 } }),
+  });
+  const { run } = await start();
+  const table = failuresTable(await findFailures(store, run), await readPlan(store, run.id), 5, screenOf(undefined));
+  expect(unwrapped(table)).toContain(
+    'would reach 83.3%, still under the 90% bar. With equals mended in every kind of case, it would reach 100% and meet the 90% bar.',
   );
 });

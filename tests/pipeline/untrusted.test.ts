@@ -73,3 +73,21 @@ test("inline code is filled in from the dataset's own rows, and never from a pro
   expect((await load(withRow({ q: 'a' }))).cases[0].graders[0].options.hook.code).toBe('output === "a"');
   expect(await refusal(withRow({ q: 'a', __origin: 'log:1' }))).toContain('context.vars');
 });
+
+test.for([
+  ['a template', 'Answer {{question}}'],
+  ['a hook', 'file://prompt.mjs'],
+])("a monitor's judge sees only the columns that the prompt reads, in %s", async ([, ask]) => {
+  const monitor = { grade: [{ type: 'judge', threshold: 3, criteria: { good: 'It is good.' } }] };
+  const files = pipeline({ generate: { prompts: { ask }, models: ['claude-haiku-4-5'] }, monitor });
+  const folder = folderWith({ ...files, 'prompt.mjs': 'export default ({ vars }) => vars.question;' });
+  const { caseOf, hooks } = await loadMonitor(join(folder, 'pipeline.yaml'), { warn() {} });
+  onTestFinished(() => hooks.close());
+  const { graders } = await caseOf({
+    fields: { email: 'a@example.com', question: 'Why?', output: 'So.' },
+    origin: 'log:1',
+  });
+  expect(graders[0].options.inputs).toEqual(['question']);
+  // Otherwise a new prompt would start a new baseline.
+  expect([...hooks.files]).toEqual([]);
+});

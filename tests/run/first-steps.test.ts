@@ -1,10 +1,13 @@
+import { spawnSync } from 'node:child_process';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { builtFile } from '../../lib/package.ts';
 import { pipelineOf, project, simulator } from '../support/cli.ts';
 
 test("a newcomer's slips each lead to the next step", async () => {
   const api = await simulator({ reply: () => 'ok' });
   const monitor = { traffic: 'log.jsonl', grade: [{ type: 'equals', value: 'ok' }] };
-  const { run, json, write, query } = project(
+  const { folder, run, json, write, query } = project(
     { 'p.yaml': pipelineOf(2, { select: { min_pass_rate: 0.9 }, monitor }), 'log.jsonl': '{"output":"ok"}\n' },
     api.env,
   );
@@ -21,6 +24,10 @@ test("a newcomer's slips each lead to the next step", async () => {
   expect((await json('compare')).data.comparisons).toMatchObject([{ a: { run_id: first } }]);
   expect((await json('report previous')).data.run_id).toBe(first);
   expect(await run('report --output r.pdf')).toMatchObject({ code: 2, stderr: expect.stringContaining('.html') });
+
+  write({ 'evals/notes.txt': '' });
+  const below = spawnSync(process.execPath, [builtFile('evalpipe.js'), 'report'], { cwd: join(folder, 'evals') });
+  expect(String(below.stderr)).toContain('--store ../.evalpipe');
 
   write({ 'labels.csv': 'Case ID,Label,Note,Model\nc0,Pass,fine,claude-opus-5-6\n' });
   expect((await run('label --labels labels.csv')).stderr).toContain('no output with the model "claude-opus-5-6"');
