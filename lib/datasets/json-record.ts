@@ -2,11 +2,9 @@ import type { Json } from '../../schemas/json.ts';
 import { messageOf } from '../errors.ts';
 import { isObject } from '../json.ts';
 import { quote } from '../text.ts';
+import { withExactNumbers } from './exact-numbers.ts';
 import type { Entry } from './format.ts';
 import { MAX_DEPTH, MAX_RECORD_BYTES, RECORD_TOO_LARGE, TOO_DEEP } from './limits.ts';
-
-const MAY_BE_INEXACT = /[:,[]\s*-?(\d{16}|NaN|Infinity)/;
-const WORD_OR_QUOTE = /\\.|"|[\w.+-]+/g;
 
 export function recordOf(value: Json, line: number): Entry {
   if (isObject(value)) return { line, fields: value };
@@ -18,7 +16,7 @@ export function parseRecord(text: string, line: number): Entry {
   if (text.length > MAX_RECORD_BYTES) return { line, problem: RECORD_TOO_LARGE };
   let value: Json;
   try {
-    value = JSON.parse(MAY_BE_INEXACT.test(text) ? withExactNumbers(text) : text);
+    value = JSON.parse(withExactNumbers(text));
   } catch (error) {
     // The parser's message quotes the text, which may hold a terminal's control codes.
     const cause = messageOf(error).replace(/\p{Cc}+/gu, ' ');
@@ -29,17 +27,6 @@ export function parseRecord(text: string, line: number): Entry {
   }
   const isTooDeep = text.length > 2 * MAX_DEPTH && isDeeperThan(MAX_DEPTH, value);
   return isTooDeep ? { line, problem: TOO_DEEP } : recordOf(value, line);
-}
-
-/** A 64-bit id would be rounded, so it becomes text. NaN is how Python writes a missing value. */
-function withExactNumbers(text: string): string {
-  let isInString = false;
-  return text.replace(WORD_OR_QUOTE, (token) => {
-    if (token === '"') isInString = !isInString;
-    if (isInString) return token;
-    if (token === 'NaN') return 'null';
-    return /^-?(\d+|Infinity)$/.test(token) && !Number.isSafeInteger(Number(token)) ? `"${token}"` : token;
-  });
 }
 
 function isDeeperThan(levels: number, value: Json): boolean {

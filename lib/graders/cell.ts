@@ -2,7 +2,7 @@ import type { JsonObject } from '../../schemas/json.ts';
 import { isFileReference } from '../file-reference.ts';
 import { isHookFile, parseHookReference } from '../hooks/reference.ts';
 import { typeNamed, UNSUPPORTED } from './catalog.ts';
-import { splitList } from './list.ts';
+import { CITATION, splitList } from './list.ts';
 
 const CELL = /^\s*(not-)?([a-z][a-z0-9-]*)(?:\((-?\d*\.?\d+(?:e-?\d+)?)\))?\s*(?::([\s\S]*))?$/;
 
@@ -50,6 +50,6 @@ function parseTyped(text: string): JsonObject | undefined {
 
 /** A template or a file is split once it is filled in, and a broken list is left for the check to explain. */
 function listIn(value: string): string | string[] {
-  const items = /\{[{%]|^file:\/\//.test(value) ? undefined : splitList(value);
+  const items = /\{[{%]|^file:\/\//.test(value) || CITATION.test(value) ? undefined : splitList(value);
   return items?.length ? items : value;
 }

@@ -3,6 +3,9 @@ import { asText, parseJson } from '../json.ts';
 const ITEM = /\s*(?:"((?:[^"\\]|""|\\[\s\S])*)"[^\S\n]*|([^\s",][^,\n]*)?)(?:[,\n]|$)/y;
 const PYTHON_TEXT = /'((?:[^'\\]|\\.)*)'|"(?:[^"\\]|\\.)*"/g;
 
+/** Typed by itself, `[1]` is a citation to look for and not a list of one number. */
+export const CITATION = /^\[\d+\]$/;
+
 /** The items of a list in JSON, or as Python prints one and so pandas saves it: `['a', 'b']`. */
 function bracketedItems(text: string): string[] | undefined {
   if (!text.trimStart().startsWith('[')) return undefined;

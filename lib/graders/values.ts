@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Json } from '../../schemas/json.ts';
+import { withExactNumbers } from '../datasets/exact-numbers.ts';
 import { parseYaml } from '../datasets/yaml.ts';
 import { InputError } from '../errors.ts';
 import { isFileReference, isYamlOrJson, withoutScheme } from '../file-reference.ts';
@@ -49,6 +50,12 @@ async function readValueFile(reference: string, setting: GraderSetting): Promise
 /** A file's text as an expected answer: its author means neither its last line break nor Windows' line ends. */
 export function answerIn(fileText: string): string {
   return fileText.replaceAll('\r\n', '\n').replace(/\n$/, '');
+}
+
+/** JSON to compare, in which two long ids do not round to one number. Undefined where the text is not JSON. */
+export function parseExactly(text: string): Json | undefined {
+  const [data, exact] = [parseJson(text), withExactNumbers(text)];
+  return data === undefined || exact === text ? data : parseJson(exact);
 }
 
 /** JSON or YAML. `name` is what a message calls it. */

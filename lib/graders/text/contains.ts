@@ -1,6 +1,7 @@
 import { quote } from '../../text.ts';
 import { defineGrader, type GraderType, type Mark, passIf } from '../define.ts';
 import { GraderError } from '../grader-error.ts';
+import { CITATION } from '../list.ts';
 import { formOf, list, normalizeUnicode, quoteAll, readTextValue, readValue, scalar, toList } from '../values.ts';
 
 type Needs = 'all' | 'any';
@@ -34,7 +35,8 @@ function containsMany(needs: Needs, ignoresCase: boolean): GraderType {
     description: `The output contains ${needs} of these items${ignoresCase ? ', in any case' : ''}.`,
     keys: { value: list },
     async prepare({ value }, setting) {
-      const items = toList(await readValue(value, setting));
+      const items =
+        typeof value === 'string' && CITATION.test(value) ? [value] : toList(await readValue(value, setting));
       if (items.length === 0) throw new GraderError('The list is empty, so this grader checks nothing.', ['value']);
       return { items };
     },

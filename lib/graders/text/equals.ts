@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import type { Json, JsonObject } from '../../../schemas/json.ts';
-import { asText, isObject, parseJson, parseSpelledValue } from '../../json.ts';
+import { asText, isObject, parseSpelledValue } from '../../json.ts';
 import { isTemplate } from '../../prompts/template.ts';
 import { quote } from '../../text.ts';
 import { defineGrader, type Graded, passIf } from '../define.ts';
-import { formOf, normalizeUnicode, readValue, type UnicodeForm } from '../values.ts';
+import { formOf, normalizeUnicode, parseExactly, readValue, type UnicodeForm } from '../values.ts';
 
 export const equals = defineGrader({
   type: 'equals',
@@ -13,7 +13,7 @@ export const equals = defineGrader({
   async prepare({ value: written, normalizeUnicode }, setting) {
     const value = await readValue(written, setting);
     // A template prints a list or a map as JSON, in a spacing and an order of keys that nobody chose.
-    const printed = typeof value === 'string' && isTemplate(asText(written)) ? parseJson(value) : undefined;
+    const printed = typeof value === 'string' && isTemplate(asText(written)) ? parseExactly(value) : undefined;
     return { value: isListOrMap(printed) ? printed : value, form: formOf(normalizeUnicode) };
   },
   expected: ({ value }) => asText(value),
@@ -27,19 +27,28 @@ export const equals = defineGrader({
 
 function isEqual(value: Json, { output, text }: Graded, form: UnicodeForm): boolean {
   if (text.normalize(form) === asText(value).normalize(form)) return true;
-  if (typeof output === 'string') return isListOrMap(value) && isSame(value, parseJson(output));
+  if (typeof output === 'string') return isListOrMap(value) && isSame(value, parseExactly(output), form);
   // A field or a transform gave data, while a template or a cell can only give text. An empty cell is its null.
-  return isSame(typeof value === 'string' ? parseSpelledValue(value || 'null') : value, output);
+  return isSame(typeof value === 'string' ? parseSpelledValue(value || 'null') : value, output, form);
 }
 
 function isListOrMap(value: Json | undefined): value is Json[] | JsonObject {
   return typeof value === 'object' && value !== null;
 }
 
-function isSame(a: Json | undefined, b: Json | undefined): boolean {
-  if (typeof a === 'string' && typeof b === 'string') return a.normalize() === b.normalize();
-  if (Array.isArray(a) && Array.isArray(b)) return a.length === b.length && a.every((item, i) => isSame(item, b[i]));
+function isSame(a: Json | undefined, b: Json | undefined, form: UnicodeForm): boolean {
+  if (typeof a === 'string' && typeof b === 'string') return a.normalize(form) === b.normalize(form);
+  // A map from a JSON file or a transform has had its long numbers rounded already.
+  if (isRounded(a) || isRounded(b)) return Number(asText(a)) === Number(asText(b));
+  if (Array.isArray(a) && Array.isArray(b))
+    return a.length === b.length && a.every((item, i) => isSame(item, b[i], form));
   if (!isObject(a) || !isObject(b)) return a === b;
   const keys = Object.keys(a);
-  return keys.length === Object.keys(b).length && keys.every((key) => Object.hasOwn(b, key) && isSame(a[key], b[key]));
+  return (
+    keys.length === Object.keys(b).length && keys.every((key) => Object.hasOwn(b, key) && isSame(a[key], b[key], form))
+  );
+}
+
+function isRounded(value: Json | undefined): boolean {
+  return typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER;
 }

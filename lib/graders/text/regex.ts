@@ -19,6 +19,22 @@ const MEANT = new Map([
 /** Without the `u` flag, `\p{L}` is the text "p{L}", and an emoji in brackets matches half of any other. */
 const NEEDS_UNICODE = /(?<!\\)\\[pPu]\{|\[[^\]]*[\u{10000}-\u{10ffff}]/u;
 
+/** An escape, a whole class, a count, or a character that may stand for itself. */
+const PIECE = /\\[pPu]\{[^}]*\}|\\.|\[(?:\\.|[^\]\\])*\]|\{\d+,?\d*\}|[\b{}\]]/gs;
+
+/** The `u` flag refuses what a pattern may hold without it: a lone brace, `\-` or `\"`, and the dash of `[\w-.]`. */
+function fitForUnicode(pattern: string): string {
+  const respell = (piece: string): string => {
+    if (/^\\[dswDSW]-$/.test(piece)) return `${piece.slice(0, 2)}\\-`;
+    if (/^-\\[dswDSW]$/.test(piece)) return `\\${piece}`;
+    return /^\\[^a-z\d^$\\.*+?()[\]{}|/]$/iu.test(piece) ? `\\u{${piece.codePointAt(1)?.toString(16)}}` : piece;
+  };
+  return pattern.replace(PIECE, (piece) => {
+    if (piece.startsWith('[')) return piece.replace(/\\[dswDSW]-|-\\[dswDSW]|\\./gsu, respell);
+    return /^[{}\]]$/.test(piece) ? `\\${piece}` : respell(piece);
+  });
+}
+
 export const regex = defineGrader({
   type: 'regex',
   description: 'The output matches this JavaScript regular expression, written without slashes.',
@@ -30,8 +46,9 @@ export const regex = defineGrader({
       .default(''),
   },
   async prepare({ value, flags: given }, setting) {
-    const pattern = (await readTextValue(value, setting)).replace(/\\.|[\b]/gs, (piece) => MEANT.get(piece) ?? piece);
-    const flags = NEEDS_UNICODE.test(pattern) && !/[uv]/.test(given) ? `${given}u` : given;
+    const meant = (await readTextValue(value, setting)).replace(PIECE, (piece) => MEANT.get(piece) ?? piece);
+    const addsUnicode = NEEDS_UNICODE.test(meant) && !/[uv]/.test(given);
+    const [pattern, flags] = addsUnicode ? [fitForUnicode(meant), `${given}u`] : [meant, given];
     try {
       new RegExp(pattern, flags);
     } catch (error) {
