@@ -43,6 +43,10 @@ export async function loadVariables(
     if (!isHookFile(value)) fromFiles.push(name);
     if (isAnswer(name) && typeof vars[name] === 'string') vars[name] = answerIn(vars[name]);
   }
+  // As promptfoo does, since `|` in YAML leaves a line break that nobody means.
+  for (const [name, value] of item.fillable ? Object.entries(vars) : []) {
+    if (typeof value === 'string' && value.endsWith('\n')) vars[name] = value.replace(/\r?\n$/, '');
+  }
   const refers = item.fillable && stringsIn(vars).some((text) => text.includes('{{'));
   return {
     vars: refers ? fillReferences(vars, new Set([...(item.fillable ?? []), ...fromFiles])) : vars,

@@ -9,9 +9,14 @@ export type OnMissing = (name: string) => never;
 
 export const ON_MISSING = '__onMissing';
 
+/** Among the variables, what to print for null in place of the word. */
+export const NULL_TEXT = '__nullText';
+
 export const environment = new nunjucks.Environment([], { autoescape: false })
   .addFilter('load', JSON.parse)
-  .addFilter('__printed', (value) => asText(printable(value)))
+  .addFilter('__printed', function (this: { lookup(name: string): string | undefined }, value) {
+    return asText(printable(value === null ? (this.lookup(NULL_TEXT) ?? null) : value));
+  })
   .addFilter('__printable', printable)
   .addFilter('__inJsonText', (text) => JSON.stringify(String(text)).slice(1, -1))
   .addFilter('__holds', holds)

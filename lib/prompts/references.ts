@@ -2,6 +2,7 @@ import type { Json, JsonObject } from '../../schemas/json.ts';
 import { InputError } from '../errors.ts';
 import { asText, partAt } from '../json.ts';
 import { quote } from '../text.ts';
+import { stringsIn } from './strings.ts';
 import { render, variablesOf } from './template.ts';
 
 // Data may hold braces of its own, as LaTeX and other template languages do. Only a tag that names a variable is filled.
@@ -17,6 +18,14 @@ export function fillKnownTags(text: string, vars: JsonObject): string {
   });
 }
 
+/** Fills in `{{name}}` and `{{name.field}}` in a function's result, unless it may have copied the tag from a variable. */
+export function fillOwnTags(text: string, vars: JsonObject): string {
+  return text.replace(SIMPLE_TAG, (tag, inside: string) => {
+    const found = partAt(vars, pathIn(inside, vars));
+    return found === undefined || stringsIn(vars).some((data) => data.includes(tag)) ? tag : asText(found ?? '');
+  });
+}
+
 /** Fills in `{{name}}` and `{{name.field}}` inside the `fillable` variables, through any chain of them. */
 export function fillReferences(vars: JsonObject, fillable: ReadonlySet<string>): JsonObject {
   const filled = new Map<string, Json>();
@@ -26,7 +35,7 @@ export function fillReferences(vars: JsonObject, fillable: ReadonlySet<string>):
     if (filled.has(name) || typeof value !== 'string' || !fillable.has(name)) return value;
     let length = value.length;
     const text = value.replace(SIMPLE_TAG, (tag, inside: string) => {
-      const [other = '', ...fields] = Object.hasOwn(vars, inside.trim()) ? [inside.trim()] : inside.trim().split('.');
+      const [other = '', ...fields] = pathIn(inside, vars);
       if (!Object.hasOwn(vars, other) || other === name || chain.includes(other)) return tag;
       const found = partAt(filledValue(other, [...chain, name]), fields);
       const replacement = found === undefined ? tag : asText(found);
@@ -39,4 +48,9 @@ export function fillReferences(vars: JsonObject, fillable: ReadonlySet<string>):
   };
 
   return Object.fromEntries(Object.keys(vars).map((name) => [name, filledValue(name, []) ?? null]));
+}
+
+function pathIn(tagText: string, vars: JsonObject): string[] {
+  const name = tagText.trim();
+  return Object.hasOwn(vars, name) ? [name] : name.split('.');
 }

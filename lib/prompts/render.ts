@@ -7,10 +7,11 @@ import { InputError, messageOf } from '../errors.ts';
 import { parseJson } from '../json.ts';
 import { promptVars, toPrompt, type WrittenMessages } from './messages.ts';
 import { mapStrings, stringsIn } from './strings.ts';
-import { render, variablesOf } from './template.ts';
+import { isTemplate, render, variablesOf } from './template.ts';
 
 /** A raw block, a tag of any kind, an escape or a quotation mark. */
 const JSON_TEMPLATE_PIECE = /\{%-?\s*raw\b.*?endraw\s*-?%\}|\{\{.*?\}\}|\{%.*?%\}|\{#.*?#\}|\\.|"/gs;
+const JSON_STRING = /"(?:[^"\\]|\\.)*"/g;
 
 type Source = Pick<Prompt, 'source' | 'form'>;
 
@@ -24,6 +25,7 @@ export interface PromptTemplate {
 /** The source of a `messages` prompt is a YAML or JSON list, or a template that prints a JSON one. */
 export function compilePrompt({ source, form }: Source): PromptTemplate {
   if (form === 'hook') throw new InputError('This prompt is a function, so it has no template to fill in.');
+  if (form === 'text' && /^\s*[[{]/.test(source) && parseJson(source)) return jsonTemplate(source);
   if (form === 'text') return { texts: [source], variables: variablesOf(source), fill: (vars) => render(source, vars) };
   if (source.trimStart().startsWith('[') && parseJson(source) === undefined) {
     const template = withQuotedTagsEscaped(source);
@@ -39,6 +41,19 @@ export function compilePrompt({ source, form }: Source): PromptTemplate {
     texts: stringsIn(messages),
     variables: stringsIn(messages).flatMap(variablesOf),
     fill: (vars) => mapStrings(messages, (text) => render(text, vars)),
+  };
+}
+
+/** A text that is JSON stays JSON, in its own layout, whatever its variables hold. */
+function jsonTemplate(source: string): PromptTemplate {
+  const texts = (source.match(JSON_STRING) ?? []).map((quoted): string => JSON.parse(quoted));
+  return {
+    texts,
+    variables: texts.flatMap(variablesOf),
+    fill: (vars) =>
+      source.replace(JSON_STRING, (quoted) =>
+        isTemplate(quoted) ? JSON.stringify(render(JSON.parse(quoted), vars)) : quoted,
+      ),
   };
 }
 

@@ -79,7 +79,8 @@ function rewrite(node: Node, mayBeMissing: boolean, outer: Names): Node {
     replaceIn(node, field, (child) => {
       const rewritten = rewrite(child, isOptional, names);
       if (CONDITIONS.has(role)) return asCondition(rewritten);
-      return filter ? filtered(filter, rewritten) : rewritten;
+      // What the template spells out is no data, so a loop over "ABCD" goes through its letters.
+      return filter && !(role === 'For.arr' && child.typename === 'Literal') ? filtered(filter, rewritten) : rewritten;
     });
   }
   // With one name, Nunjucks passes over a map in silence, where Jinja goes through its keys.

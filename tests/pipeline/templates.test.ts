@@ -44,6 +44,14 @@ const RENDERED = [
   ['loop-keys', '{% for k in o %}{{k}}={{o[k]}};{% endfor %}', { o: { a: 1, b: 2 } }, 'a=1;b=2;'],
   ['loop-empty', '{% for x in xs %}{{x}}{% else %}none{% endfor %}', { xs: [] }, 'none'],
   ['loop-range', '{% for i in range(3) %}{{i}}{% endfor %}', {}, '012'],
+  ['loop-letters', '{% for c in "AB" %}{{c}}) {% endfor %}', {}, 'A) B) '],
+  ['not-compared', '{% if not a == "x" %}other{% endif %}', { a: 'y' }, 'other'],
+  [
+    'json-text',
+    '{ "a": {"text": "<{{t}}>"}, "n": 1.0 }',
+    { t: 'a"b\nc' },
+    '{ "a": {"text": "<a\\"b\\nc>"}, "n": 1.0 }',
+  ],
   ['array-objects-whole', 'Data: {{xs}}', { xs: [{ a: 1 }, { a: 2 }] }, 'Data: [{"a":1},{"a":2}]'],
   ['json-number', '1.50', {}, '1.50'],
   ['var-unknown-braces', 'Fix: {{code}}', { code: '<p>{{ user.name }}</p>' }, 'Fix: <p>{{ user.name }}</p>'],
@@ -74,6 +82,8 @@ const PROMPTFOO_ONLY = [
   ],
   ['expand-mixed', 'v={{v}}', { v: ['a', 2] }, ['v=a', 'v=2']],
   ['var-ref', '{{greet}}', { greet: 'Hi {{name}}', name: 'Ana' }, ['Hi Ana']],
+  ['var-block', '<{{a}}>{{b}}', { a: 'x\n  y\n', b: '<{{a}}>\n\n' }, ['<x\n  y><x\n  y>\n']],
+  ['var-null', '<{{a}}{{o.b}}>{{ a | dump }}', { a: null, o: { b: null } }, ['<>null']],
   ['var-chain', '{{a}}', { a: '{{b}}!', b: '{{c}}?', c: 'end' }, ['end?!']],
 ];
 
@@ -97,6 +107,14 @@ test.each(PROMPTFOO_ONLY)('only a promptfoo config expands and fills: %s', async
   expect((await load(asConfig(prompt, vars))).texts).toEqual(texts);
   expect((await load(asPipeline(prompt, vars))).texts).toEqual([render(prompt, vars)]);
   expect(texts).not.toContain(render(prompt, vars));
+});
+
+test("a promptfoo function's own tags are filled in, and those that it copies from data are not", async () => {
+  const files = { 'ask.js': 'module.exports = ({ vars }) => "{{tone}} {{user.name}} {{other}} " + vars.q;' };
+  const csv = { 'tests.csv': 'q,answer\nIs {{answer}} a tag?,yes' };
+  const defaultTest = { vars: { tone: 'Dry', user: { name: 'Ana' } } };
+  const changes = { prompts: ['file://ask.js'], defaultTest, tests: 'tests.csv' };
+  expect((await load(config(changes, { ...files, ...csv }))).texts).toEqual(['Dry Ana {{other}} Is {{answer}} a tag?']);
 });
 
 test.each([

@@ -48,6 +48,7 @@ export async function readPrompts(written: Written, fillEnv: EnvFiller, loading:
           .filter((alias) => typeof alias === 'string')
           .flatMap((alias) => [alias, withoutScheme(alias)]),
         place,
+        isPromptfoo: true,
         ...(config &&
           (await at(place, () => readConfig({ value: config, place: below(place, 'config') }, read, loading)))),
       });
