@@ -65,7 +65,7 @@ export function parseData(text: string, name: string): Json {
 
 /** A value that may be written as a map, or as JSON or YAML in text. Undefined where there is none. */
 export async function readData(written: Json | undefined, setting: GraderSetting): Promise<Json | undefined> {
-  if (written === undefined || written === '') return undefined;
+  if (written === undefined || written === null || written === '') return undefined;
   const value = await readValue(written, setting);
   return typeof value === 'string' ? at('value', () => parseData(value, 'value')) : value;
 }

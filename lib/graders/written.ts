@@ -8,6 +8,7 @@ import { GraderError, type Path } from './grader-error.ts';
 const commonKeys = {
   name: z.string().min(1).optional().describe('Names the grade in reports. Default: the field, or the type.'),
   metric: z.string().min(1).optional().describe("promptfoo's word for `name`."),
+  description: z.string().optional().describe('A remark for readers of the file.'),
   weight: z.number().nonnegative().default(1).describe('Its share of the score. At 0 it decides nothing.'),
   threshold: z.number().optional(),
   field: z.string().min(1).optional().describe('Grades one field of a JSON output, such as risk or items.0.name.'),

@@ -22,6 +22,7 @@ test.each([
   [{ type: 'regex', value: '^[\\w-.\\#]+\\:\\p{L}]$' }, '', 'a-b.#:é]', 'a/b:é]'],
   [{ type: 'regex', value: '^[\\A-\\Z]$' }, '', 'M', 'm'],
   [{ type: 'contains-any', value: '[1]' }, '', 'See [1]', 'See 1'],
+  [{ type: 'is-json', value: null, description: 'Any JSON will do' }, '', '{}', '{'],
   [{ type: 'contains-any', value: '{{x}}' }, [1], 'See 1', 'See 2'],
   [SAME_AS, '{"id": 12345678901234567890}', '{"id":12345678901234567890}', '{"id":12345678901234567891}'],
   [{ ...SAME_AS, field: 'id' }, '12345678901234567890', '{"id":12345678901234567890}', '{"id":12345678901234567891}'],
