@@ -5,19 +5,14 @@ import type { Ceiling } from '../../schemas/shard.ts';
 import { markedPrefixes } from './cache-marks.ts';
 import { costOfUsage, type Pricing } from './cost.ts';
 import { ReplyLengths, thinkingBudgetOf } from './reply-lengths.ts';
-import { mostInputTokens, serverToolUses } from './request-size.ts';
+import { mostInputTokens, serverToolUses, TOKENS_OF_A_FETCH } from './request-size.ts';
 
 const FEWEST_OUTPUT_TOKENS = 256;
-
-/** Generous, but no bound: nothing limits what a search or a fetch brings back. */
-const TOKENS_OF_A_SERVER_TOOL_USE = 50_000;
 
 /** A request, and the most that it can cost. */
 export interface Reservation {
   request: MessageRequest;
   usd: number;
-  /** It holds all that was left, so a reply that needs more room cannot be bought. */
-  isLast?: true;
 }
 
 export type Rates = Omit<Pricing, 'model'>;
@@ -25,7 +20,7 @@ export type Rates = Omit<Pricing, 'model'>;
 /** Null for a model with no price. */
 export function mostCostUsd(request: MessageRequest, rates: Rates): number | null {
   const toolUses = serverToolUses(request);
-  const input = mostInputTokens(request) + toolUses * TOKENS_OF_A_SERVER_TOOL_USE;
+  const input = mostInputTokens(request) + toolUses * TOKENS_OF_A_FETCH;
   const writesCache = Boolean(request.cache_control) || markedPrefixes(request).length > 0;
   const usage = {
     input_tokens: writesCache ? 0 : input,
@@ -39,12 +34,20 @@ export function mostCostUsd(request: MessageRequest, rates: Rates): number | nul
   return costOfUsage(usage, { ...rates, model: request.model });
 }
 
-/** Lowers `max_tokens` to what the last of a budget can pay for. A reply that ends by itself is the same either way. */
-export function shrinkToFit(request: MessageRequest, freeUsd: number, rates: Rates): Reservation | undefined {
+/**
+ * Lowers `max_tokens` to what the last of a budget can pay for, if that is more room than has proved too little.
+ * A reply that ends by itself is the same either way.
+ */
+export function shrinkToFit(
+  request: MessageRequest,
+  freeUsd: number,
+  rates: Rates,
+  clippedAt: number,
+): Reservation | undefined {
   const costAt = (maxTokens: number): number => mostCostUsd({ ...request, max_tokens: maxTokens }, rates) ?? Number.NaN;
   const maxTokens = Math.floor((freeUsd - costAt(0)) / (costAt(1) - costAt(0)));
-  if (!(maxTokens >= thinkingBudgetOf(request) + FEWEST_OUTPUT_TOKENS)) return undefined;
-  return { request: { ...request, max_tokens: maxTokens }, usd: costAt(maxTokens), isLast: true };
+  if (!(maxTokens >= Math.max(thinkingBudgetOf(request), clippedAt) + FEWEST_OUTPUT_TOKENS)) return undefined;
+  return { request: { ...request, max_tokens: maxTokens }, usd: costAt(maxTokens) };
 }
 
 /** A shard's share of the budget. Each call holds the most that it can cost until its reply says what it did. */
@@ -66,7 +69,7 @@ export class Allowance {
   }
 
   /** Waits for other calls to settle if it must. Undefined when there is not enough even then. */
-  hold(payer: Payer, written: MessageRequest): Promise<Reservation | undefined> {
+  hold(payer: Payer, written: MessageRequest, clippedAt: number): Promise<Reservation | undefined> {
     return this.inTurn(async () => {
       const wholeUsd = mostCostUsd(written, this.rates);
       if (wholeUsd === null) return undefined;
@@ -75,7 +78,7 @@ export class Allowance {
         const request = this.isTight ? this.lengths.trim(payer, written) : written;
         const usd = request === written ? wholeUsd : (mostCostUsd(request, this.rates) ?? wholeUsd);
         if (usd <= this.freeUsd) return this.take({ request, usd });
-        if (this.holds === 0) return this.takeTheRest(request);
+        if (this.holds === 0) return this.takeTheRest(request, clippedAt);
         await new Promise<void>((resolve) => {
           this.onSettled = resolve;
         });
@@ -95,8 +98,8 @@ export class Allowance {
     return reservation;
   }
 
-  private takeTheRest(request: MessageRequest): Reservation | undefined {
-    const reservation = this.ceiling.isLast ? shrinkToFit(request, this.freeUsd, this.rates) : undefined;
+  private takeTheRest(request: MessageRequest, clippedAt: number): Reservation | undefined {
+    const reservation = this.ceiling.isLast ? shrinkToFit(request, this.freeUsd, this.rates, clippedAt) : undefined;
     return reservation && this.take(reservation);
   }
 }

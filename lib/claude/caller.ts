@@ -19,12 +19,16 @@ export class Caller {
 
   constructor(private readonly context: CallContext) {}
 
-  askFor(payer: Payer, meter: Meter, route: 'live' | 'batch'): Ask {
+  /** Given how many different `requests` the payer has to make, any beyond that number go live. */
+  askFor(payer: Payer, meter: Meter, route: 'live' | 'batch', requests?: number): Ask {
     const { api, halt } = this.context;
     return async (question) => {
       try {
         const key = callKey(api.endpoints.nameFor(question), question, payer.result?.repeat ?? 0);
-        return await api.oneAtATime(key, () => this.answer({ ...question, key, payer }, meter, route));
+        const call = { ...question, key, payer };
+        const obtain = (): Promise<void> =>
+          route === 'batch' && !this.hasChanged(call, requests) ? this.want(call) : this.buy(call);
+        return await api.oneAtATime(key, () => this.answer(call, meter, obtain));
       } catch (error) {
         // Such as a full disk: no later reply could be kept either.
         throw error instanceof Interruption ? error : halt.raise(reasonFor(error));
@@ -32,10 +36,19 @@ export class Caller {
     };
   }
 
-  private async answer(call: Call, meter: Meter, route: 'live' | 'batch'): Promise<Answer> {
+  /** Hooks run again after each batch. One that gives a new value each time would never meet the reply to its last. */
+  private hasChanged({ key, payer }: Call, requests: number | undefined): boolean {
+    if (requests === undefined) return false;
+    const { writer, run } = this.context;
+    const own = writer.journal.replies.filter((reply) => reply.session === run.session && isSamePayer(reply, payer));
+    const answered = new Set(own.map((reply) => reply.key));
+    return !answered.has(key) && answered.size >= requests;
+  }
+
+  private async answer(call: Call, meter: Meter, obtain: () => Promise<void>): Promise<Answer> {
     let answer = this.fromJournal(call, meter) ?? (await this.fromIndex(call, meter));
     while (!answer) {
-      await (route === 'batch' ? this.want(call) : this.buy(call));
+      await obtain();
       answer = this.fromJournal(call, meter);
     }
     return answer;

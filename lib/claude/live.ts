@@ -71,9 +71,11 @@ export class LiveCall {
 
   /** Returns what went wrong, if anything did. */
   private async tryWithinBudget(isUrgent: boolean): Promise<Diagnosis | undefined> {
-    const { allowance, halt, prices } = this.context;
-    const { request, payer } = this.call;
-    const reservation: Reservation | undefined = allowance ? await allowance.hold(payer, request) : { request, usd: 0 };
+    const { allowance, halt, prices, writer } = this.context;
+    const { key, request, payer } = this.call;
+    const reservation = allowance
+      ? await allowance.hold(payer, request, writer.journal.clippedAt(key))
+      : { request, usd: 0 };
     if (!reservation) throw halt.raise(outOfBudget(request, { tier: 'standard', prices }));
 
     let costUsd = 0;
@@ -85,7 +87,6 @@ export class LiveCall {
       }
       costUsd = ended.costUsd ?? reservation.usd;
       allowance?.lengths.note(payer, request, ended.message.usage?.output_tokens ?? reservation.request.max_tokens);
-      if (ended.clipped && reservation.isLast) throw halt.raise(outOfBudget(request, { tier: 'standard', prices }));
       return undefined;
     } finally {
       allowance?.settle(reservation, costUsd);

@@ -8,6 +8,8 @@ const ROOM = { afterReplies: 10, timesTheLongest: 4, fewestTokens: 1024 };
 export interface Lengths extends Pick<Payer, 'purpose'> {
   model: string;
   prompt: string | null;
+  /** The label of the model that generates, since one id may be tried at several efforts. */
+  label: string | null;
   replies: number;
   longestTokens: number;
 }
@@ -37,7 +39,8 @@ export class ReplyLengths {
   }
 
   private lengthsOf({ purpose, result }: Payer, { model }: MessageRequest): Lengths {
-    const none = { purpose, model, prompt: result?.prompt ?? null, replies: 0, longestTokens: 0 };
+    const label = (purpose === 'generate' && result?.model) || null;
+    const none = { purpose, model, prompt: result?.prompt ?? null, label, replies: 0, longestTokens: 0 };
     const lengths = this.byKind.get(kindOf(none)) ?? none;
     this.byKind.set(kindOf(none), lengths);
     return lengths;
@@ -49,6 +52,6 @@ export function thinkingBudgetOf({ thinking }: MessageRequest): number {
   return thinking?.type === 'enabled' ? thinking.budget_tokens : 0;
 }
 
-function kindOf({ purpose, model, prompt }: Lengths): string {
-  return JSON.stringify([purpose, model, prompt]);
+function kindOf({ purpose, model, prompt, label }: Lengths): string {
+  return JSON.stringify([purpose, model, prompt, label]);
 }

@@ -3,6 +3,9 @@ import { factsOf } from './models.ts';
 
 const TOKENS_OF_A_LARGE_IMAGE = 5000;
 
+/** Generous, but no bound: nothing limits what the API reads for a server tool, or for a document that is only named. */
+export const TOKENS_OF_A_FETCH = 50_000;
+
 /** The API adds instructions of its own for tools and output schemas. */
 const ADDED_TOKENS = 1024;
 
@@ -16,17 +19,18 @@ export function likelyInputTokens({ system, messages, tools }: MessageRequest): 
 
 /** A bound, for budgets: no token is shorter than a byte, and the API refuses more than the model's context holds. */
 export function mostInputTokens({ model, system, messages, tools, output_config }: MessageRequest): number {
-  const { textBytes, images } = measure([system, messages, tools, output_config]);
+  const { textBytes, images, fetches } = measure([system, messages, tools, output_config]);
   return Math.min(
-    textBytes + images * TOKENS_OF_A_LARGE_IMAGE + ADDED_TOKENS,
+    textBytes + images * TOKENS_OF_A_LARGE_IMAGE + fetches * TOKENS_OF_A_FETCH + ADDED_TOKENS,
     factsOf(model)?.contextTokens ?? Infinity,
   );
 }
 
-function measure(value: unknown, size = { textBytes: 0, images: 0 }): { textBytes: number; images: number } {
+function measure(value: unknown, size = { textBytes: 0, images: 0, fetches: 0 }): typeof size {
   if (typeof value === 'string') size.textBytes += Buffer.byteLength(value);
   else if (typeof value !== 'object' || value === null) return size;
   else if ('type' in value && value.type === 'image') size.images += 1;
+  else if ('type' in value && (value.type === 'url' || value.type === 'file')) size.fetches += 1;
   else for (const part of Array.isArray(value) ? value : Object.entries(value)) measure(part, size);
   return size;
 }

@@ -4,8 +4,10 @@ import type { Json } from '../../schemas/json.ts';
 import type { Case } from '../../schemas/plan.ts';
 import type { Ask } from '../claude/ask.ts';
 import { Meter } from '../claude/meter.ts';
+import { typeNamed } from '../graders/catalog.ts';
 import { gradeOutput } from '../graders/grade.ts';
 import { applyTransform } from '../graders/transform.ts';
+import { gradersWithin } from '../graders/within.ts';
 import { hookContext } from './hook-context.ts';
 import { modelOf, promptFor } from './results.ts';
 import type { ShardWork, Stage } from './shard-work.ts';
@@ -17,6 +19,8 @@ export const gradeStage: Stage = {
     const generation = writer.journal.outputOf(result);
     const known = writer.journal.verdictOf(result);
     if (!generation || (known && (known.status !== 'error' || known.session === run.session))) return;
+    // It has yet to be generated again, and a new verdict would say that it had been.
+    if (generation.error !== null && generation.session !== run.session) return;
 
     const meter = new Meter(work.rates);
     const verdict = await grade(work, item, result, generation, meter);
@@ -36,7 +40,8 @@ async function grade(
 
   const model = modelOf(plan, result);
   const context = hookContext(item, model, promptFor(item, result));
-  const askJudge = caller.askFor({ purpose: 'judge', result }, meter, route);
+  const judges = gradersWithin(item.graders).filter(({ type }) => typeNamed(type)?.judged);
+  const askJudge = caller.askFor({ purpose: 'judge', result }, meter, route, judges.length);
   const askForHook = keepingVerdictsOnly(caller.askFor({ purpose: 'hook', result }, meter, 'live'));
 
   let { output } = generation;

@@ -55,6 +55,12 @@ export class Journal {
     return this.callsFor(key).some((entry) => entry.callId === callId);
   }
 
+  /** The most output tokens at which a budget has cut off a reply to this request, or 0. */
+  clippedAt(key: string): number {
+    const clipped = this.callsFor(key).filter((entry): entry is ReplyEntry => 'clipped' in entry);
+    return Math.max(0, ...clipped.map(({ message }) => message.usage?.output_tokens ?? 0));
+  }
+
   outputOf(result: ResultId): OutputEntry | undefined {
     return this.outputs.get(resultKey(result));
   }

@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { OutputEntry, ReplyEntry, ResultId, VerdictEntry } from '../../schemas/journal.ts';
 import type { Run } from '../../schemas/run.ts';
@@ -14,6 +15,7 @@ import { type Store, writeJson } from './store.ts';
 import { readTallies, type StoredTally } from './tally.ts';
 
 const MEND_MS = 1000;
+const SHARD_TABLES = ['results', 'grades', 'calls'] as const;
 
 type IdColumns = Pick<Row<'results'>, 'run_id' | 'simulated' | 'case_id' | 'prompt' | 'model' | 'repeat'>;
 
@@ -23,8 +25,10 @@ export async function writeShardTables(
   run: Run,
   { shard, results, journal }: { shard: number; results: ResultId[]; journal: Journal },
 ): Promise<StoredTally> {
-  const tally = { ...journal.tally(), journalBytes: journal.bytes, session: run.session };
   const verdicts = results.map((result) => journal.verdictOf(result)).filter((verdict) => verdict !== undefined);
+  const errors = verdicts.filter(({ status }) => status === 'error');
+  const session = errors.reduce((oldest, error) => Math.min(oldest, error.session), run.session);
+  const tally = { ...journal.tally(), journalBytes: journal.bytes, session };
   const resultRows = verdicts.map((verdict) => resultRow(run, shard, verdict, journal.outputOf(verdict.result)));
   const gradeRows = verdicts.flatMap((verdict) => gradeRowsOf(run, verdict));
   const callRows = journal.replies.map((reply) => callRow(run, reply));
@@ -54,14 +58,15 @@ export async function mendShardTables(
   }
 }
 
-/** Rewrites the tables of each shard whose journal has grown since, as after a crash. Returns the tallies by shard. */
+/** Rewrites the tables that are behind their journal, or that a power cut has emptied. Returns the tallies by shard. */
 export async function refreshTables(store: Store, run: Run): Promise<Map<number, StoredTally>> {
   const tallies = await readTallies(store, run.id);
+  const parts = await Promise.all(SHARD_TABLES.map((table) => store.files(keys.table(run.id, table))));
+  for (const { key, size } of parts.flat()) if (size === 0) tallies.delete(Number.parseInt(basename(key), 10));
   const plan = await readPlan(store, run.id);
   for await (const [shard, journal] of journalsAhead(store, run.id, tallies)) {
     const results = (await readShard(store, run.id, shard)).flatMap((item) => resultsOf(plan, item));
-    // Nothing was tried again here, so the shard's errors must not look like this session's.
-    tallies.set(shard, await writeShardTables(store, { ...run, session: 0 }, { shard, results, journal }));
+    tallies.set(shard, await writeShardTables(store, run, { shard, results, journal }));
   }
   return tallies;
 }

@@ -18,8 +18,13 @@ export interface Tally {
   possiblyBilledUsd: number;
 }
 
-/** Written after a shard's tables, with the size of the journal that they were made from. */
-export type StoredTally = Tally & { journalBytes: number; session: number };
+/** Written after a shard's tables. */
+export interface StoredTally extends Tally {
+  /** The size of the journal that they were made from. */
+  journalBytes: number;
+  /** That of the error which has gone longest without another try. */
+  session: number;
+}
 
 /** What counts against a budget. */
 export function committedUsd(tally: Tally): number {

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { pipelineOf, project, questionIn, simulator, until } from '../support/cli.ts';
+import { workerWith } from '../support/in-process.ts';
 import { boughtTwice, expectEachResultOnce, judgedPipeline, passingReply } from '../support/ledger.ts';
 
 const sizesOf = ({ batches }) => batches.all.map(({ items }) => items.length);
@@ -104,4 +105,40 @@ test.for([
   expect(api.bills).toHaveLength(144);
   expect(data.spent_usd).toBeCloseTo(api.model.billedUsd, 9);
   expect(plainUsd / data.spent_usd).toBeGreaterThan(saving);
+});
+
+test.for([
+  ['a generation that several shards share', { generate: { prompts: { ask: 'Say ok.' } } }, /haiku/, null],
+  ['generations that a budget holds back', {}, /haiku/, 0.5],
+  ['verdicts that a budget holds back', {}, /opus/, 0.5],
+])('one resume tries every error again: %s', async ([, more, failing, budgetUsd]) => {
+  const batchItemFault = ({ model }) => (failing.test(model) ? { status: 400 } : undefined);
+  const api = await simulator({ reply: passingReply, batchMs: 0, batchItemFault });
+  const { start, resume } = workerWith({ 'p.yaml': judgedPipeline(45, more) }, api.env);
+  const { run, summary } = await start({ batch: true });
+  expect(summary.candidates).toMatchObject([{ errors: 45 }]);
+
+  api.options.batchItemFault = undefined;
+  expect((await resume(run, { budgetUsd })).summary.candidates).toMatchObject([{ passed: 45, errors: 0 }]);
+  expect(boughtTwice(api)).toBe(0);
+});
+
+test('an output that a transform makes different each time is judged live, not in batch after batch', async () => {
+  const api = await simulator({ reply: passingReply, batchMs: 0 });
+  api.options.batchFault = () => (api.batches.all.length > 5 ? { status: 401 } : undefined);
+  const pipeline = judgedPipeline(3, { generate: { transform: "output + ' in ' + performance.now() + ' ms'" } });
+  const { summary } = await workerWith({ 'p.yaml': pipeline }, api.env).start({ batch: true });
+  expect(sizesOf(api)).toEqual([3, 3]);
+  expect(summary.candidates).toMatchObject([{ passed: 3 }]);
+  expect(summary.spent_usd).toBeCloseTo(api.model.billedUsd, 9);
+});
+
+test('every judge of a result goes in batches, as does a second try at a verdict', async () => {
+  let asked = 0;
+  const reply = (request, text) => (text.includes('Is kind.') && ++asked === 1 ? 'Hm.' : passingReply(request));
+  const api = await simulator({ reply, batchMs: 0 });
+  const grade = ['Is right.', 'Is kind.'].map((value) => ({ type: 'llm-rubric', value }));
+  const { summary } = await workerWith({ 'p.yaml': pipelineOf(1, { grade }) }, api.env).start({ batch: true });
+  expect(summary.candidates).toMatchObject([{ passed: 1 }]);
+  expect([sizesOf(api), api.messages.counts.requests]).toEqual([[1, 2, 1], 0]);
 });

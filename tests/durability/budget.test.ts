@@ -58,6 +58,39 @@ test.for([
   expect(summary.spent_usd).toBeCloseTo(api.model.billedUsd, 9);
 });
 
+test('short replies at low effort do not trim those of the same model at high effort', async () => {
+  const long = `${'word '.repeat(2000)}ok`;
+  const api = await simulator({ reply: ({ output_config }) => (output_config.effort === 'low' ? 'ok' : long) });
+  const models = ['low', 'high'].map((effort) => ({ id: 'claude-sonnet-5-6', label: effort, effort }));
+  const pipeline = pipelineOf(1, { generate: { models, repeats: 12 }, grade: [{ type: 'regex', value: 'ok$' }] });
+  const { summary } = await workerWith({ 'p.yaml': pipeline }, api.env).start({ budgetUsd: 0.6 });
+  expect(summary.candidates).toMatchObject([{ passed: 12 }, { passed: 12 }]);
+  expect(api.bills).toHaveLength(24);
+});
+
+test.for([
+  ['live', false],
+  ['in batches', true],
+])('a reply that the last of a budget cut off is not bought again with still less room: %s', async ([, batch]) => {
+  const api = await simulator({ reply: () => 'word '.repeat(12_000), batchMs: 0 });
+  const { start, resume } = workerWith({ 'p.yaml': pipelineOf(1) }, api.env);
+  const { run } = await start({ batch, budgetUsd: batch ? 0.03 : 0.06 });
+  expect((await resume(run)).summary.stop).toMatchObject({ cause: 'budget' });
+  expect(api.bills).toHaveLength(1);
+});
+
+test('a document that a prompt names by its URL is reserved for', async () => {
+  const api = await simulator({ reply: () => ({ reply: 'ok', usage: { input_tokens: 40_000, output_tokens: 1 } }) });
+  const content = [
+    { type: 'document', source: { type: 'url', url: 'http://127.0.0.1/report.pdf' } },
+    { type: 'text', text: '{{question}}' },
+  ];
+  const generate = { max_tokens: 100, prompts: { ask: [{ role: 'user', content }] } };
+  await workerWith({ 'p.yaml': pipelineOf(20, { generate }) }, api.env).start({ budgetUsd: 0.2 });
+  expect(api.model.billedUsd).toBeLessThanOrEqual(0.2);
+  expect(api.model.billedUsd).toBeGreaterThan(0.1);
+});
+
 test('a budget with room to spare sends every request as written', async () => {
   const api = await simulator({ reply });
   await workerWith({ 'p.yaml': pipelineOf(40) }, api.env).start({ budgetUsd: 50 });

@@ -48,6 +48,15 @@ test("a run's damaged record is named, with the way out", async () => {
   await expect(listRuns(store)).rejects.toThrow(new RegExp(`run.json in .* is damaged.* delete runs/${run.id}\\.$`));
 });
 
+test.for(['results', 'grades', 'calls'])('a %s table that a power cut emptied is made again', async (table) => {
+  const api = await simulator({ reply: () => 'ok' });
+  const { store, start, resume } = workerWith({ 'p.yaml': pipelineOf(3) }, api.env);
+  const { run } = await start();
+  await store.write(keys.tablePart(run.id, table, 0), '');
+  expect((await resume(run)).summary).toMatchObject({ calls: 3, candidates: [{ passed: 3 }] });
+  expect(api.bills).toHaveLength(3);
+});
+
 test('outputs that came with the cases are called so in the decision', async () => {
   const { start } = workerWith({ 'p.yaml': given(['ok', 'no']) });
   expect((await start({ overrides: { minPassRate: 0.5 } })).summary.decision).toMatch(

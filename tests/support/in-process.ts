@@ -6,14 +6,18 @@ import { collectBatch } from '../../lib/claude/batch/collect.ts';
 import { pollBatches } from '../../lib/claude/batch/poll.ts';
 import { submitWanted } from '../../lib/claude/batch/submit.ts';
 import { Halt } from '../../lib/claude/halt.ts';
+import { Interruption } from '../../lib/errors.ts';
 import { saveHookFiles } from '../../lib/hooks/snapshot.ts';
 import { loadPipeline } from '../../lib/pipeline/load.ts';
+import { readBacklog } from '../../lib/run/backlog.ts';
 import { generateStage } from '../../lib/run/generate.ts';
 import { gradeStage } from '../../lib/run/grade.ts';
 import { Scopes } from '../../lib/run/scopes.ts';
 import { workOnShard } from '../../lib/run/shard-work.ts';
 import { createRun } from '../../lib/store/create-run.ts';
 import { FolderStore } from '../../lib/store/folder-store.ts';
+import { readPlan } from '../../lib/store/runs.ts';
+import { saveRun } from '../../lib/store/save-run.ts';
 import { withViews } from '../../lib/store/views.ts';
 import { folderWith, writeFiles } from './folder.ts';
 
@@ -36,26 +40,42 @@ export function workerWith(files, env = {}) {
     const beforeSaving = (runId) => saveHookFiles(store, runId, hooks);
     const about = { kind: 'start', simulated, settings: { ...SETTINGS, ...settings } };
     const run = await createRun(store, { ...about, plan, cases, beforeSaving }).finally(() => hooks.close());
-    const stop = await scopes.use(run.id, fillIn);
+    return { ...(await finish(run)), warnings };
+  }
+
+  async function resume(stopped, settings = {}) {
+    const run = { ...stopped, session: stopped.session + 1, settings: { ...stopped.settings, ...settings } };
+    await saveRun(store, run);
+    return finish(run);
+  }
+
+  async function finish(run) {
+    const plan = await readPlan(store, run.id);
+    const halt = new Halt();
+    await scopes
+      .use(run.id, (scope) => fillIn(scope, halt))
+      .catch((error) => {
+        if (!(error instanceof Interruption)) throw error;
+      });
+    const stop = halt.reason ?? null;
     const summary = decide({ ...run, stop }, plan, await measureRun(store, run, plan));
     const query = (sql) => withViews(store, [run], ['results', 'calls'], (database) => database.rows(sql));
-    return { run, summary, warnings, query, results: await query('FROM results ORDER BY case_id, prompt, model') };
+    return { run, summary, query, results: await query('FROM results ORDER BY case_id, prompt, model') };
   }
-  return { folder, store, start, write: (more) => writeFiles(folder, more) };
+  return { folder, store, start, resume, write: (more) => writeFiles(folder, more) };
 }
 
-async function fillIn(scope) {
-  const { run, plan } = scope;
-  const halt = new Halt();
+async function fillIn(scope, halt) {
+  const { store, run, plan } = scope;
   const context = { ...scope, prices: plan.prices, halt };
   const ceiling = run.settings.budgetUsd && { usd: run.settings.budgetUsd / run.shards, isLast: true };
   while (true) {
     let waiting = 0;
-    for (let shard = 0; shard < run.shards; shard += 1) {
+    for (const { shard } of (await readBacklog(store, run)).shards) {
       for (const stage of [generateStage, gradeStage])
         waiting += (await workOnShard(scope, stage, { runId: run.id, shard, ceiling }, halt)).waiting;
     }
-    if (halt.reason || waiting === 0) return halt.reason ?? null;
+    if (halt.reason || waiting === 0) return;
     await submitWanted(context);
     for (const nonce of (await pollBatches(context, false)).ended) await collectBatch(context, nonce);
   }

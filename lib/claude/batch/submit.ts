@@ -38,7 +38,7 @@ export async function submitWanted(context: BatchContext): Promise<number> {
   const packs = new Map<string, Pack>();
   let heldBack = 0;
   for await (const call of readWanted(store, run.id)) {
-    const fit = reserve(call);
+    const fit = await reserve(call);
     if (!fit) {
       heldBack += 1;
       continue;
