@@ -12,11 +12,16 @@ export class Meter {
   inputTokens = 0;
   outputTokens = 0;
 
-  constructor(private readonly rates: Rates) {}
+  /** What is added to a part is added to its `whole` too. */
+  constructor(
+    private readonly rates: Rates,
+    private readonly whole?: Meter,
+  ) {}
 
   add(model: string, { message, latencyMs }: { message: Message; latencyMs: number | null }, isReused: boolean): void {
     const { tier, prices } = this.rates;
     const tokens = tokensOf(message.usage ?? {});
+    this.whole?.add(model, { message, latencyMs }, isReused);
     this.calls += 1;
     this.reusedCalls += isReused ? 1 : 0;
     this.costUsd = addCosts(this.costUsd, costOfMessage(message, { model, tier, prices }));

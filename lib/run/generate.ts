@@ -15,6 +15,7 @@ import { gradeStage } from './grade.ts';
 import { hookContext, promptText } from './hook-context.ts';
 import { modelOf, promptFor } from './results.ts';
 import type { ShardWork, Stage } from './shard-work.ts';
+import { Stopwatch } from './stopwatch.ts';
 
 export const generateStage: Stage = {
   name: 'generate',
@@ -34,22 +35,24 @@ async function generate(work: ShardWork, item: Case, result: ResultId): Promise<
   if (item.output !== undefined || model.kind === 'given' || !prompt) return unmetered(item.output ?? '');
   if (model.kind === 'echo') return { ...unmetered(promptText(prompt)), costUsd: 0, standardCostUsd: 0, latencyMs: 0 };
 
+  const needsLatency = gradersWithin(item.graders).some(({ type }) => type === 'latency');
+  const route = model.kind === 'hook' ? 'live' : work.route;
+  const askOn = (meter: Meter): Ask => {
+    const ask = work.caller.askFor({ purpose: 'generate', result }, meter, route);
+    return (question) => ask({ ...question, needsLatency });
+  };
+  if (model.kind === 'hook') return askApplication(work, askOn, item, model, prompt);
   const meter = new Meter(work.rates);
-  const ask = work.caller.askFor({ purpose: 'generate', result }, meter, model.kind === 'hook' ? 'live' : work.route);
-  return model.kind === 'claude'
-    ? { ...(await askClaude(ask, item, model, prompt)), ...metered(meter) }
-    : askApplication(work, ask, meter, item, model, prompt);
+  return { ...(await askClaude(askOn(meter), model, prompt)), ...metered(meter) };
 }
 
 async function askClaude(
   ask: Ask,
-  item: Case,
   model: Extract<Model, { kind: 'claude' }>,
   prompt: RenderedPrompt,
 ): Promise<Pick<Generation, 'output' | 'error' | 'stopReason'>> {
   const request = buildRequest(model, prompt);
-  const needsLatency = gradersWithin(item.graders).some(({ type }) => type === 'latency');
-  const answer = await askToTheEnd(ask, { request, region: model.region, needsLatency });
+  const answer = await askToTheEnd(ask, { request, region: model.region });
   if ('failure' in answer) return { output: null, error: describeFailure(answer.failure), stopReason: null };
   const read = request.output_config?.format ? structuredOutputOf : outputOf;
   const text = read(answer.message);
@@ -59,12 +62,18 @@ async function askClaude(
 
 async function askApplication(
   { hooks, rates }: ShardWork,
-  ask: Ask,
-  meter: Meter,
+  askOn: (meter: Meter) => Ask,
   item: Case,
   model: Extract<Model, { kind: 'hook' }>,
   prompt: RenderedPrompt,
 ): Promise<Generation> {
+  const meter = new Meter(rates);
+  const stopwatch = new Stopwatch();
+  const ask: Ask = (question) => {
+    const part = new Meter(rates, meter);
+    const endWait = stopwatch.startWait();
+    return askOn(part)(question).finally(() => endWait(part.latencyMs ?? 0));
+  };
   const context = hookContext(item, model, prompt);
   const args = [context.prompt, { id: model.label, config: model.config }, context];
   const outcome = await hooks.run({ hook: model.hook, role: 'model', args, ask });
@@ -72,7 +81,8 @@ async function askApplication(
   // An application that made no call through evalpipe may have paid someone else, so only it can say what it cost.
   const stated = { costUsd: costUsd && costUsd * SHARE_OF_PRICE[rates.tier], standardCostUsd: costUsd };
   const cost = meter.calls > 0 ? metered(meter) : stated;
-  return { ...unmetered(output), ...cost, error, ...(meter.calls === 0 && { latencyMs: outcome.durationMs }) };
+  const latencyMs = meter.latencyMs === null ? null : stopwatch.latencyMs(outcome.durationMs);
+  return { ...unmetered(output), ...cost, error, latencyMs };
 }
 
 function metered(meter: Meter): Omit<Generation, 'output' | 'error' | 'stopReason'> {

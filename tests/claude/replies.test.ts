@@ -1,4 +1,5 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { Stopwatch } from '../../lib/run/stopwatch.ts';
 import { pipelineOf, questionIn, simulator } from '../support/cli.ts';
 import { workerWith } from '../support/in-process.ts';
 import { judgedPipeline, passingReply } from '../support/ledger.ts';
@@ -200,4 +201,43 @@ test("an application's own cost is put on the batch table's basis, like its riva
     'app.mjs': 'export default () => ({ output: "ok", cost: 0.01 })',
   };
   expect((await workerWith(files).start({ batch: true })).results).toMatchObject([{ cost_usd: 0.005 }]);
+});
+
+const applicationThat = (does) => `const ask = (content) => fetch(process.env.ANTHROPIC_BASE_URL + '/v1/messages', {
+    method: 'POST',
+    headers: { 'x-api-key': process.env.ANTHROPIC_API_KEY },
+    body: JSON.stringify({ model: 'claude-haiku-4-5', max_tokens: 16000, messages: [{ role: 'user', content }] }),
+  }).then((response) => response.json());
+  export default async (prompt) => { ${does}; return 'ok'; }`;
+
+test("an application's latency has its own work in it as well as its calls, new or reused", async () => {
+  const api = await simulator({ latencyMs: 200 });
+  const files = {
+    'p.yaml': pipelineOf(1, { generate: { models: ['file://app.mjs'] }, grade: [{ type: 'latency', threshold: 450 }] }),
+    'app.mjs': applicationThat('await new Promise((done) => setTimeout(done, 300)); await ask(prompt)'),
+  };
+  const { start } = workerWith(files, api.env);
+  for (const cached of [false, true]) expect((await start()).results).toMatchObject([{ status: 'fail', cached }]);
+});
+
+test("calls side by side count once in an application's latency, and time in evalpipe's queues not at all", () => {
+  onTestFinished(() => void vi.useRealTimers());
+  vi.useFakeTimers({ toFake: ['performance'] });
+  const stopwatch = new Stopwatch();
+  for (const latencies of [[300, 500, 400], [200]]) {
+    const ends = latencies.map(() => stopwatch.startWait());
+    vi.advanceTimersByTime(5000);
+    for (const [at, end] of ends.entries()) end(latencies[at]);
+  }
+  expect(stopwatch.latencyMs(10_050)).toBe(750);
+});
+
+test('an application whose latency is graded is not given a batched reply', async () => {
+  const api = await simulator({ batchMs: 0 });
+  const files = { 'p.yaml': pipelineOf(1), 'app.mjs': applicationThat('await ask(prompt)') };
+  const { start, write } = workerWith(files, api.env);
+  await start({ batch: true });
+  const grade = [{ type: 'latency', threshold: 60_000 }];
+  write({ 'p.yaml': pipelineOf(1, { generate: { models: ['file://app.mjs'] }, grade }) });
+  expect((await start()).results).toMatchObject([{ cached: false, status: 'pass' }]);
 });
