@@ -28,6 +28,8 @@ export interface Prompt {
   /** The template as written, or the hook's source: what `compare` diffs and `improve` rewrites. */
   source: string;
   form: 'text' | 'messages' | 'hook';
+  /** What its template prints for null, if not `null`. */
+  nullText?: string;
 }
 
 /** Names both halves of the one candidate whose outputs came with the cases. */

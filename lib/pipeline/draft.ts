@@ -42,8 +42,8 @@ export interface DraftPrompt extends Prompt {
   /** Passed to its hook. */
   config?: JsonObject;
   params?: RequestParams;
-  /** Then null prints as nothing, and what its hook returns may name variables. */
-  isPromptfoo?: boolean;
+  /** Whether what its hook returns may name variables. */
+  returnsTemplate?: boolean;
 }
 
 export interface DraftModel {

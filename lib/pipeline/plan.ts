@@ -28,7 +28,7 @@ export async function planOf(draft: Draft, loading: Loading): Promise<Plan> {
     ...common,
     prompts: prompts
       .filter((prompt) => candidates.some((candidate) => candidate.prompt === prompt.name))
-      .map((prompt) => ({ name: prompt.name, source: prompt.source, form: prompt.form })),
+      .map(({ name, source, form, nullText }) => ({ name, source, form, nullText })),
     models: models.filter(({ label }) => candidates.some(({ model }) => model === label)),
     candidates,
     repeats: overrides.repeats ?? draft.repeats,

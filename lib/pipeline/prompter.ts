@@ -5,7 +5,6 @@ import type { Case, Hook, Model, RenderedPrompt } from '../../schemas/plan.ts';
 import { folded } from '../datasets/columns.ts';
 import { InputError } from '../errors.ts';
 import { asText, isObject, parseJson } from '../json.ts';
-import { NULL_TEXT } from '../prompts/environment.ts';
 import { promptVars, toPrompt, type WrittenMessages } from '../prompts/messages.ts';
 import { fillOwnTags } from '../prompts/references.ts';
 import { checkMessages, compilePrompt } from '../prompts/render.ts';
@@ -57,7 +56,7 @@ async function prompterOf(
     const vars = promptVars(inputs);
     const filled: Filled = hook
       ? await fillByHook(prompt, hook, vars, model, loading)
-      : { written: template?.fill(prompt.isPromptfoo ? { ...vars, [NULL_TEXT]: '' } : vars) ?? '' };
+      : { written: template?.fill(vars) ?? '' };
     let written = surround(filled.written, inputs);
     if (system && (typeof written === 'string' || !written.some(({ role }) => role === 'system'))) {
       const rest: WrittenMessages = typeof written === 'string' ? [{ role: 'user', content: written }] : written;
@@ -93,7 +92,7 @@ async function fillByHook(
   const provider = model ? { id: model.kind === 'claude' ? model.id : model.label, label: model.label } : null;
   const returned = await callHook(loading.hooks, hook, 'prompt', [{ vars, provider, config: prompt.config ?? {} }]);
   const read = (value: Json): Filled['written'] =>
-    mapStrings(readReturned(value, vars), (text) => (prompt.isPromptfoo ? fillOwnTags(text, vars) : text));
+    mapStrings(readReturned(value, vars), (text) => (prompt.returnsTemplate ? fillOwnTags(text, vars) : text));
   if (!isObject(returned) || returned.prompt === undefined) return { written: read(returned) };
   const { settings, extraParams } = readClaudeConfig({ value: returned.config ?? {}, place: prompt.place }, loading);
   return {

@@ -5,6 +5,7 @@ import { messagesSchema } from '../../schemas/pipeline.ts';
 import type { Case, Prompt, RenderedPrompt } from '../../schemas/plan.ts';
 import { InputError, messageOf } from '../errors.ts';
 import { parseJson } from '../json.ts';
+import { NULL_TEXT } from './environment.ts';
 import { promptVars, toPrompt, type WrittenMessages } from './messages.ts';
 import { mapStrings, stringsIn } from './strings.ts';
 import { isTemplate, render, variablesOf } from './template.ts';
@@ -13,7 +14,7 @@ import { isTemplate, render, variablesOf } from './template.ts';
 const JSON_TEMPLATE_PIECE = /\{%-?\s*raw\b.*?endraw\s*-?%\}|\{\{.*?\}\}|\{%.*?%\}|\{#.*?#\}|\\.|"/gs;
 const JSON_STRING = /"(?:[^"\\]|\\.)*"/g;
 
-type Source = Pick<Prompt, 'source' | 'form'>;
+type Source = Pick<Prompt, 'source' | 'form' | 'nullText'>;
 
 export interface PromptTemplate {
   /** The texts that are filled in. */
@@ -22,8 +23,15 @@ export interface PromptTemplate {
   fill(vars: JsonObject): string | WrittenMessages;
 }
 
+export function compilePrompt(prompt: Source): PromptTemplate {
+  const template = templateOf(prompt);
+  const { nullText } = prompt;
+  if (nullText === undefined) return template;
+  return { ...template, fill: (vars) => template.fill({ [NULL_TEXT]: nullText, ...vars }) };
+}
+
 /** The source of a `messages` prompt is a YAML or JSON list, or a template that prints a JSON one. */
-export function compilePrompt({ source, form }: Source): PromptTemplate {
+function templateOf({ source, form }: Source): PromptTemplate {
   if (form === 'hook') throw new InputError('This prompt is a function, so it has no template to fill in.');
   if (form === 'text' && /^\s*[[{]/.test(source) && parseJson(source)) return jsonTemplate(source);
   if (form === 'text') return { texts: [source], variables: variablesOf(source), fill: (vars) => render(source, vars) };

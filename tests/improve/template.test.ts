@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
 import { checkRewrite } from '../../lib/improve/template.ts';
+import { renderForCase } from '../../lib/prompts/render.ts';
+import { config, load } from '../pipeline/support.ts';
 
 const TEXT = { name: 'p', form: 'text', source: 'Read {{doc}}{% if hint %} with {{ hint | upper }}{% endif %}.' };
 const MESSAGES = { name: 'p', form: 'messages', source: '- { role: user, content: "Read {{doc}}" }' };
@@ -26,4 +28,9 @@ test.each([
 test('a tag that was only text in the original cannot be brought to life', () => {
   const original = { ...TEXT, source: '{{doc}} {% raw %}{{expected}}{% endraw %}' };
   expect(() => checkRewrite(original, '{{doc}} {{expected}}')).toThrow('reads the variable "expected"');
+});
+
+test('a stored promptfoo prompt prints null as its run did, so that it can be improved', async () => {
+  const { plan, cases } = await load(config({ prompts: ['<{{q}}>'], tests: [{ vars: { q: null } }] }));
+  expect(renderForCase(plan.prompts[0], cases[0]).messages).toEqual([{ role: 'user', content: '<>' }]);
 });

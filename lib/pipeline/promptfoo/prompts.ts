@@ -48,7 +48,8 @@ export async function readPrompts(written: Written, fillEnv: EnvFiller, loading:
           .filter((alias) => typeof alias === 'string')
           .flatMap((alias) => [alias, withoutScheme(alias)]),
         place,
-        isPromptfoo: true,
+        nullText: '',
+        returnsTemplate: true,
         ...(config &&
           (await at(place, () => readConfig({ value: config, place: below(place, 'config') }, read, loading)))),
       });
