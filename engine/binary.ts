@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import { mkdir, mkdtemp, readdir, rename, rm } from 'node:fs/promises';
+import { mkdir, mkdtemp, readdir, rename, rm, writeFile } from 'node:fs/promises';
 import { delimiter, join } from 'node:path';
 import { promisify } from 'node:util';
 import which from 'which';
@@ -8,6 +8,8 @@ import { InputError, messageOf } from '../lib/errors.ts';
 import { cacheFolder } from '../lib/package.ts';
 
 const EXECUTABLE = process.platform === 'win32' ? 'temporal.exe' : 'temporal';
+
+const LOADER = '/lib64/ld-linux-x86-64.so.2';
 
 const HOW_TO_INSTALL = `Install the Temporal CLI yourself, then put it on PATH or name it in EVALPIPE_TEMPORAL_BINARY:
   brew install temporal
@@ -38,7 +40,8 @@ async function install(cache: string, destination: string): Promise<void> {
   const scratch = await mkdtemp(join(cache, 'installing-'));
   try {
     const conda = ['micromamba', 'mamba', 'conda'].map(onPath).find(Boolean);
-    await rename(conda ? await fromCondaForge(conda, scratch) : await fromTemporal(scratch), destination);
+    const binary = conda ? await fromCondaForge(conda, scratch) : await fromTemporal(scratch);
+    await rename(conda && existsSync(LOADER) ? await behindLoader(binary, destination) : binary, destination);
   } finally {
     await rm(scratch, { recursive: true, force: true });
   }
@@ -49,6 +52,17 @@ async function fromCondaForge(conda: string, scratch: string): Promise<string> {
   const channel = ['--override-channels', '--channel', 'conda-forge'];
   await promisify(execFile)(conda, ['create', '--yes', '--quiet', '--prefix', prefix, ...channel, 'temporalio-cli']);
   return which(EXECUTABLE, { path: ['bin', 'Library/bin'].map((folder) => join(prefix, folder)).join(delimiter) });
+}
+
+/**
+ * A starting server hashes its own executable, which for conda's 600 MB takes a core for a second. Run by the system's
+ * loader, it hashes that instead. Returns a script that does so.
+ */
+async function behindLoader(binary: string, destination: string): Promise<string> {
+  const script = `${binary}.sh`;
+  await rename(binary, `${destination}.bin`);
+  await writeFile(script, `#!/bin/sh\nexec ${LOADER} "$0.bin" "$@"\n`, { mode: 0o755 });
+  return script;
 }
 
 /** The SDK downloads the server only on the way to starting one. */

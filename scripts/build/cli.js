@@ -20,6 +20,18 @@ const withoutUnused = {
   },
 };
 
+/** Left outside, the bridge's JavaScript would load second copies of gRPC and of Temporal's protocol, in each thread. */
+const withBridgeScripts = {
+  name: 'with-bridge-scripts',
+  setup(bundler) {
+    const bridge = createRequire(import.meta.url).resolve('@temporalio/core-bridge');
+    bundler.onResolve({ filter: /^@temporalio\/core-bridge$/ }, () => ({ path: bridge }));
+    bundler.onResolve({ filter: /^\.\/common$/ }, ({ importer }) =>
+      importer === bridge ? { path: '@temporalio/core-bridge/common.js', external: true } : undefined,
+    );
+  },
+};
+
 async function isCommonJs(path) {
   const { metafile } = await build({
     entryPoints: [path],
@@ -64,7 +76,7 @@ const { metafile } = await build({
   lineLimit: 200,
   legalComments: 'none',
   metafile: true,
-  plugins: [withoutUnused, withNamedExports],
+  plugins: [withoutUnused, withBridgeScripts, withNamedExports],
 });
 await writeLicences(metafile, 'dist/LICENSES.txt');
 

@@ -2,12 +2,14 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Client, Connection } from '@temporalio/client';
 import { historyToJSON } from '@temporalio/common/lib/proto-utils';
-import { Worker } from '@temporalio/worker';
+import { DefaultLogger, Runtime, Worker } from '@temporalio/worker';
 import { expect, test } from 'vitest';
 import { builtFile } from '../../lib/package.ts';
 import { pipelineOf, project, simulator, until } from '../support/cli.ts';
 
 const FOLDER = join(import.meta.dirname, '../fixtures/histories');
+
+Runtime.install({ logger: new DefaultLogger('WARN') });
 
 // A worker that is upgraded in the middle of a run replays that run's history through the new code.
 test.for(readdirSync(FOLDER))('the recorded history %s replays', async (name) => {

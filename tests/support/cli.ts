@@ -24,10 +24,14 @@ export function project(files = {}, env = {}, program = builtFile('evalpipe.js')
   const folder = folderWith(files);
 
   function launch(args, moreEnv = {}) {
-    const child = spawn(process.execPath, [program, ...(Array.isArray(args) ? args : args.split(' '))], {
-      cwd: folder,
-      env: { ...process.env, NO_COLOR: '1', EVALPIPE_IDLE_MINUTES: '1', ...env, ...moreEnv },
-    });
+    const child = spawn(
+      process.execPath, // Commands this short spend a fifth of their CPU optimising code that they will not run again.
+      ['--no-opt', program, ...(Array.isArray(args) ? args : args.split(' '))],
+      {
+        cwd: folder,
+        env: { ...process.env, NO_COLOR: '1', EVALPIPE_IDLE_MINUTES: '1', ...env, ...moreEnv },
+      },
+    );
     onTestFinished(() => void child.kill('SIGKILL'));
     const output = { stdout: '', stderr: '' };
     for (const name of ['stdout', 'stderr']) {
