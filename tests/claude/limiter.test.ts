@@ -6,13 +6,23 @@ import { seeded } from '../support/random.ts';
 const TICK_MS = 10;
 
 /** Sends calls to the simulator's token buckets on a virtual clock, so this measures decisions and not the machine. */
-function send({ calls, limits, latencyMs = 800, input = 500, output = 200, workers = 1, rival = 0, stray = 0 }) {
+function send({
+  calls,
+  limits,
+  latencyMs = 800,
+  input = 500,
+  output = 200,
+  workers = 1,
+  rival = 0,
+  stray = 0,
+  shares = Array(workers).fill(1 / workers),
+}) {
   let now = 0;
   vi.stubGlobal('performance', { now: () => now });
   onTestFinished(() => vi.unstubAllGlobals());
   const random = seeded(1);
   const server = new RateLimits(() => limits);
-  const lanes = Array.from({ length: workers }, () => ({ lane: new Lane(0), waiting: calls / workers }));
+  const lanes = shares.map((share) => ({ lane: new Lane(0), waiting: calls * share }));
   const events = new Map();
   const after = (ms, event) => {
     const at = now + Math.ceil(ms / TICK_MS) * TICK_MS;
@@ -96,4 +106,32 @@ test.for([
   const { perMinute, throttled } = send(scenario);
   expect(perMinute / limit).toBeGreaterThan(0.7);
   expect(throttled).toBeLessThan(0.05);
+});
+
+test.for([
+  [
+    'two workers with uneven work',
+    6000,
+    { calls: 3000, shares: [0.75, 0.25], latencyMs: 500, limits: { requests: 6000, ...each } },
+  ],
+  [
+    'four workers with uneven work',
+    6000,
+    { calls: 4000, shares: [0.5, 0.25, 0.125, 0.125], latencyMs: 500, limits: { requests: 6000, ...each } },
+  ],
+  [
+    'four workers with slow calls',
+    4000,
+    { calls: 40_000, shares: [0.5, 0.25, 0.125, 0.125], latencyMs: 20_000, limits: { requests: 4000, ...each } },
+  ],
+  [
+    'four workers on an input limit',
+    400,
+    { calls: 2000, shares: [0.5, 0.25, 0.125, 0.125], limits: { requests: 4000, inputTokens: 200_000, ...each } },
+    0.07,
+  ],
+])('a worker takes up the share of those that have finished: %s', ([, limit, scenario, most429s = 0.02]) => {
+  const { perMinute, throttled } = send(scenario);
+  expect(perMinute / limit).toBeGreaterThan(0.85);
+  expect(throttled).toBeLessThan(most429s);
 });

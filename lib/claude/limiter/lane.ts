@@ -84,7 +84,14 @@ export class Lane {
     this.quotas['input-tokens'].take(input - ticket.cost['input-tokens'], now);
     this.quotas['output-tokens'].take(tokens.output - ticket.cost['output-tokens'], now);
     this.observe(ticket, headers, now);
+    this.useSlack(ticket, headers);
     this.pace.succeeded(this.quotas.requests.perMs, now);
+  }
+
+  private useSlack({ cost, sentAt }: Ticket, headers: Headers): void {
+    if (!QUOTAS.every((name) => this.quotas[name].hasSlack(headers))) return;
+    const allowedRate = Math.min(...QUOTAS.map((name) => (this.quotas[name].perMs ?? Infinity) / cost[name]));
+    if (Number.isFinite(allowedRate)) this.pace.sawSlack(allowedRate, sentAt);
   }
 
   private throttled(ticket: Ticket, { headers, retryAfterMs = 1000 }: Diagnosis, now: number): void {

@@ -17,6 +17,9 @@ const CALLS_TO_DOUBLE = 700;
 /** It also climbs toward a stated limit with time alone, so that a worker left with a small share gets its own back. */
 const STATED_CALLS_TO_RECOVER = 4000;
 
+/** Each reply that shows the limit going unused, as when another worker has finished, adds this share of it to the pace. */
+const SHARE_PER_SLACK_REPLY = 0.005;
+
 const LONG_CLIMB = { calls: 40, mostAboveMean: 1.15 };
 
 /** 429s for calls sent this soon after a cut belong to the same episode. */
@@ -29,6 +32,8 @@ interface Cut {
   /** Time since with nothing to send, which says nothing of the limit. */
   idleMs: number;
   callsToDouble: number;
+  /** Its 429's headers showed nothing left, so later ones can be believed when they show slack. */
+  isConfirmed: boolean;
 }
 
 /**
@@ -78,6 +83,11 @@ export class Pace {
     this.setRate(Math.min(grown, statedRate ?? grown), now);
   }
 
+  sawSlack(allowedRate: number, sentAt: number): void {
+    const { lastCut } = this;
+    if (lastCut?.isConfirmed && sentAt > lastCut.at) lastCut.rate += allowedRate * SHARE_PER_SLACK_REPLY;
+  }
+
   /** Returns whether the 429 is a sign of a limit. It `isConfirmed` as one when its headers show nothing left. */
   throttled(statedRate: number | undefined, sentAt: number, isConfirmed: boolean, now: number): boolean {
     const { lastCut, noise } = this;
@@ -100,6 +110,7 @@ export class Pace {
       rate,
       accepted: 0,
       idleMs: 0,
+      isConfirmed,
       callsToDouble: Math.min(CALLS_TO_DOUBLE, 20 + this.replies * 2),
     };
     this.setRate(rate, now);

@@ -3,6 +3,9 @@ import { Bucket } from './bucket.ts';
 /** Calls take uneven times to arrive, so running the bucket quite dry would draw a 429 now and then. */
 const MARGIN_MS = 100;
 
+/** A server may hold as little as a second's worth. */
+const SLACK_MS = 800;
+
 /** One of the API's limits, mirrored from its `anthropic-ratelimit-*` headers. Until one is seen it holds nothing back. */
 export class Quota {
   /** All that has been taken, so that a header can be brought up to date with what was sent after its request. */
@@ -31,6 +34,11 @@ export class Quota {
 
   isSpent(headers: Headers, amount: number): boolean {
     return Number.parseFloat(headers.get(this.remainingHeader) ?? '') < amount;
+  }
+
+  /** Whether more is left than a server that is kept busy would have. */
+  hasSlack(headers: Headers): boolean {
+    return !this.bucket || !this.isSpent(headers, this.bucket.perMs * SLACK_MS);
   }
 
   /** `request` is when the header's request was sent, and what had been taken by then. */
