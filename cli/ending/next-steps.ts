@@ -1,5 +1,6 @@
 import { cheapestMiss } from '../../lib/analysis/worth.ts';
 import { nameOf } from '../../lib/format.ts';
+import { DEFAULT_STORE } from '../../lib/store/layout.ts';
 import { isUnderWay, readPlan } from '../../lib/store/runs.ts';
 import type { Store } from '../../lib/store/store.ts';
 import { count, oneLine, shorten } from '../../lib/text.ts';
@@ -11,7 +12,7 @@ const FILLER =
 
 /** A command for this run, as it would be typed from here. */
 export function commandFor(name: string, store: Store, run: Pick<Run, 'id'>): string {
-  const isDefault = store.location === (process.env.EVALPIPE_STORE || '.evalpipe');
+  const isDefault = store.location === (process.env.EVALPIPE_STORE || DEFAULT_STORE);
   const location = /^[\w./:-]+$/.test(store.location) ? store.location : `'${store.location.replaceAll("'", "'\\''")}'`;
   return `evalpipe ${name} ${run.id}${isDefault ? '' : ` --store ${location}`}`;
 }

@@ -4,7 +4,8 @@ import type { MessageRequest } from '../../schemas/messages.ts';
 import type { Ceiling } from '../../schemas/shard.ts';
 import { markedPrefixes } from './cache-marks.ts';
 import { costOfUsage, type Pricing } from './cost.ts';
-import { ReplyLengths, thinkingBudgetOf } from './reply-lengths.ts';
+import { ReplyLengths } from './reply-lengths.ts';
+import { thinkingBudgetOf } from './request.ts';
 import { mostInputTokens, serverToolUses, TOKENS_OF_A_FETCH } from './request-size.ts';
 
 const FEWEST_OUTPUT_TOKENS = 256;

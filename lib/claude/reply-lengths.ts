@@ -1,5 +1,6 @@
 import type { Payer } from '../../schemas/journal.ts';
 import type { MessageRequest } from '../../schemas/messages.ts';
+import { thinkingBudgetOf } from './request.ts';
 
 /** A reply that outgrows its room is bought twice, so the room is ample and rests on more than a few replies. */
 const ROOM = { afterReplies: 10, timesTheLongest: 4, fewestTokens: 1024 };
@@ -41,15 +42,11 @@ export class ReplyLengths {
   private lengthsOf({ purpose, result }: Payer, { model }: MessageRequest): Lengths {
     const label = (purpose === 'generate' && result?.model) || null;
     const none = { purpose, model, prompt: result?.prompt ?? null, label, replies: 0, longestTokens: 0 };
-    const lengths = this.byKind.get(kindOf(none)) ?? none;
-    this.byKind.set(kindOf(none), lengths);
+    const kind = kindOf(none);
+    const lengths = this.byKind.get(kind) ?? none;
+    this.byKind.set(kind, lengths);
     return lengths;
   }
-}
-
-/** The API refuses a `max_tokens` that is not above this. */
-export function thinkingBudgetOf({ thinking }: MessageRequest): number {
-  return thinking?.type === 'enabled' ? thinking.budget_tokens : 0;
 }
 
 function kindOf({ purpose, model, prompt, label }: Lengths): string {

@@ -24,8 +24,11 @@ export async function checkGraders(written: unknown[], setting: GraderSetting): 
 
 /** The models that these graders call. */
 export function judgeModelsOf(graders: Grader[]): string[] {
-  const judges = gradersWithin(graders).filter(({ type }) => typeNamed(type)?.judged);
-  return [...new Set(judges.map(({ options }) => String(options.model)))];
+  return [...new Set(judgesWithin(graders).map(({ options }) => String(options.model)))];
+}
+
+export function judgesWithin(graders: Grader[]): Grader[] {
+  return gradersWithin(graders).filter(({ type }) => typeNamed(type)?.judged);
 }
 
 async function checkGrader(raw: unknown, setting: GraderSetting): Promise<Grader> {

@@ -6,8 +6,6 @@ import { errorAt, type Written } from './place.ts';
 
 const DEFAULT_SMOKE_CASES = 10;
 
-const { compare } = new Intl.Collator('en', { numeric: true });
-
 type Entrant = Pick<IdentifiedCase, 'id' | 'baseId' | 'isTrusted'> & { kinds: string[]; content: string };
 
 /** The ids of the cases that `--smoke` runs. */
@@ -41,7 +39,7 @@ async function coverKinds(
 
   const seen = new Map<string, number>();
   const rounds: string[][] = [];
-  for (const { id, kinds } of entrants.sort(byPrecedence)) {
+  for (const { id, kinds } of inPrecedence(entrants)) {
     const round = Math.min(...kinds.map((kind) => seen.get(kind) ?? 0));
     for (const kind of kinds) seen.set(kind, (seen.get(kind) ?? 0) + 1);
     if (round < size) rounds[round] ??= [];
@@ -64,6 +62,9 @@ function entrantOf(item: IdentifiedCase, groupBy: string[]): Entrant {
  * Nothing here depends on the order of rows. Numbers in ids count as numbers, so a dataset that grows from case-9 to
  * case-10 keeps its subset; so does one that gains cases from production, which come last.
  */
-function byPrecedence(a: Entrant, b: Entrant): number {
-  return Number(b.isTrusted) - Number(a.isTrusted) || compare(a.baseId, b.baseId) || compare(a.content, b.content);
+function inPrecedence(entrants: Entrant[]): Entrant[] {
+  const { compare } = new Intl.Collator('en', { numeric: true });
+  return entrants.sort(
+    (a, b) => Number(b.isTrusted) - Number(a.isTrusted) || compare(a.baseId, b.baseId) || compare(a.content, b.content),
+  );
 }

@@ -4,10 +4,9 @@ import type { Json } from '../../schemas/json.ts';
 import type { Case } from '../../schemas/plan.ts';
 import type { Ask } from '../claude/ask.ts';
 import { Meter } from '../claude/meter.ts';
-import { typeNamed } from '../graders/catalog.ts';
+import { judgesWithin } from '../graders/check.ts';
 import { gradeOutput } from '../graders/grade.ts';
 import { applyTransform } from '../graders/transform.ts';
-import { gradersWithin } from '../graders/within.ts';
 import { hookContext } from './hook-context.ts';
 import { modelOf, promptFor } from './results.ts';
 import type { ShardWork, Stage } from './shard-work.ts';
@@ -40,8 +39,7 @@ async function grade(
 
   const model = modelOf(plan, result);
   const context = hookContext(item, model, promptFor(item, result));
-  const judges = gradersWithin(item.graders).filter(({ type }) => typeNamed(type)?.judged);
-  const askJudge = caller.askFor({ purpose: 'judge', result }, meter, route, judges.length);
+  const askJudge = caller.askFor({ purpose: 'judge', result }, meter, route, judgesWithin(item.graders).length);
   const askForHook = keepingVerdictsOnly(caller.askFor({ purpose: 'hook', result }, meter, 'live'));
 
   let { output } = generation;

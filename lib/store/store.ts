@@ -41,15 +41,15 @@ export interface Store {
 
 export async function readJson<T>(store: Store, key: string): Promise<T | undefined> {
   const content = await store.read(key);
-  const value = content && parseJson(content.toString());
+  const value = unlessDamaged<T>(content);
   if (content && value === undefined) {
     const unusable = key.match(/^runs\/[^/]+/)?.[0] ?? 'it';
     throw new InputError(`${key} in ${store.location} is damaged. Restore it from a backup, or delete ${unusable}.`);
   }
-  return value as T | undefined;
+  return value;
 }
 
-/** For a file that can be made again. It is not synced to disk, so a power cut can leave it empty. */
+/** A file is not synced to disk, so a power cut can leave it empty. One that can be made again then counts as missing. */
 export function unlessDamaged<T>(content: Buffer | undefined): T | undefined {
   return content && (parseJson(content.toString()) as T | undefined);
 }

@@ -25,7 +25,8 @@ export function project(files = {}, env = {}, program = builtFile('evalpipe.js')
 
   function launch(args, moreEnv = {}) {
     const child = spawn(
-      process.execPath, // Commands this short spend a fifth of their CPU optimising code that they will not run again.
+      process.execPath,
+      // Commands this short spend a fifth of their CPU optimising code that they will not run again.
       ['--no-opt', program, ...(Array.isArray(args) ? args : args.split(' '))],
       {
         cwd: folder,
